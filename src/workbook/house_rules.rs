@@ -1,7 +1,7 @@
 //! The Troops, Terrain and Events sheets together: a battle's own, or a campaign's for all of its battles.
 
 use super::fill::{Amended, RowChange, fill, typed};
-use super::sheets::{self, Column, EventsColumn, Row, Table, TerrainColumn, TroopsColumn};
+use super::sheets::{self, Column, EventsColumn, Row, Table, TableSearch, TerrainColumn, TroopsColumn};
 use crate::engine::battle::{Ground, TypeId};
 use crate::engine::rules::{EventTable, Ruleset, Settings};
 use crate::problem::Problems;
@@ -37,18 +37,22 @@ pub struct HouseRules {
 
 impl HouseRules {
     pub fn find(book: &Book, problems: &mut Problems) -> Self {
-        let troops = Table::find(book, problems);
-        let terrain = Table::find(book, problems);
-        let events = Table::find(book, problems).and_then(|table| table.if_readable(problems));
+        Self::search(TableSearch::new(book), problems)
+    }
+
+    pub fn search(search: TableSearch, problems: &mut Problems) -> Self {
+        let troops = search.find(problems);
+        let terrain = search.find(problems);
+        let events = search.find(problems).and_then(|table| table.if_readable(problems));
         Self { troops, terrain, events }
     }
 
-    /// The names of the sheets that the workbook has.
+    /// The names of the sheets that are these tables' own.
     pub fn sheets(&self) -> impl Iterator<Item = &String> {
         let names = [
-            self.troops.as_ref().map(|table| &table.name),
-            self.terrain.as_ref().map(|table| &table.name),
-            self.events.as_ref().map(|table| &table.name),
+            self.troops.as_ref().and_then(Table::own_sheet),
+            self.terrain.as_ref().and_then(Table::own_sheet),
+            self.events.as_ref().and_then(Table::own_sheet),
         ];
         names.into_iter().flatten()
     }

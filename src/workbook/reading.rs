@@ -3,7 +3,8 @@
 use super::board::{self, Board, Hints, ListedUnit};
 use super::record::{self, Record, StoredRecord};
 use super::sheets::{
-    self, Column, Note, OrdersSheet, RulesColumn, SidesSheet, Table, Terms, UnitRow, UnitsColumn, namesakes,
+    self, Column, Note, NotesColumn, OrdersSheet, RulesColumn, SidesSheet, Table, TableEdition, TableSearch, Terms,
+    UnitRow, UnitsColumn, namesakes,
 };
 use super::shown_position::ShownPosition;
 use super::{BattleOptions, HouseRules, HouseSheet, briefing, logs, warnings};
@@ -27,6 +28,8 @@ pub struct WorkbookReading {
     /// Its rows are read once the sides are known.
     pub orders: OrdersSheet,
     pub notes: Vec<Note>,
+    /// What the Record is to say of how the tables are read.
+    pub table_edition: TableEdition,
     /// What the board was read with.
     pub hints: Hints,
     /// `None` if no field was found, which is then among the problems.
@@ -54,30 +57,31 @@ impl WorkbookReading {
         let last_run = stored.as_ref().and_then(|stored| stored.record.runs.last());
         let begun_under = last_run.map(|run| run.rules.settings.edition);
 
-        let rules_table = Table::find(&book, problems);
+        let search = if options.restart { TableSearch::afresh(&book) } else { TableSearch::new(&book) };
+        let rules_table = search.find(problems);
         let mut terms = Terms::read(&book, rules_table.as_ref(), options, overrides, begun_under, problems);
-        let house_rules = HouseRules::find(&book, problems);
+        let house_rules = HouseRules::search(search, problems);
         let rules = read_rules(&book, &house_rules, &mut terms, problems);
 
         let troops = &rules.troops;
-        let sides = SidesSheet::read(Table::find(&book, problems), problems);
-        let units_table = Table::find(&book, problems);
+        let sides = SidesSheet::read(search.find(problems), problems);
+        let units_table = search.find(problems);
         let units = units_table.as_ref().map(|table| sheets::read_units(table, troops, problems)).unwrap_or_default();
-        let key_table = Table::find(&book, problems);
-        let notes_table = Table::find(&book, problems);
+        let key_table = search.find(problems);
+        let notes_table = find_notes(&book, problems);
         let key = key_table.as_ref().map(|table| sheets::read_key(table, &rules, problems)).unwrap_or_default();
         let notes = notes_table.as_ref().map(|table| sheets::read_notes(table, problems)).unwrap_or_default();
-        let orders = OrdersSheet { table: Table::find(&book, problems), rows: Vec::new() };
+        let orders = OrdersSheet::new(search.find(problems), problems);
 
         let tables = [
-            rules_table.map(|table| table.name),
-            key_table.map(|table| table.name),
-            notes_table.map(|table| table.name),
-            sides.table.as_ref().map(|table| table.name.clone()),
-            units_table.as_ref().map(|table| table.name.clone()),
-            orders.table.as_ref().map(|table| table.name.clone()),
+            rules_table.as_ref().and_then(Table::own_sheet),
+            key_table.as_ref().and_then(Table::own_sheet),
+            notes_table.as_ref().and_then(Table::own_sheet),
+            sides.table.as_ref().and_then(Table::own_sheet),
+            units_table.as_ref().and_then(Table::own_sheet),
+            orders.table.as_ref().and_then(Table::own_sheet),
         ];
-        let mut skip: Vec<String> = tables.into_iter().flatten().collect();
+        let mut skip: Vec<String> = tables.into_iter().flatten().cloned().collect();
         skip.extend(sheets_known_by_name(&book));
         skip.extend(house_rules.sheets().cloned());
         let hints = Hints {
@@ -90,6 +94,7 @@ impl WorkbookReading {
             key,
             memory,
             restart: options.restart,
+            is_of_old_campaign: options.is_of_old_campaign,
             terrains: rules.terrains.clone(),
             ..Hints::new(troops.clone())
         };
@@ -119,6 +124,7 @@ impl WorkbookReading {
             units_table,
             orders,
             notes,
+            table_edition: TableEdition::still_needed(&found),
             hints,
             board,
             stored,
@@ -167,6 +173,16 @@ impl WorkbookReading {
     pub fn error(&self, problems: Vec<Problem>) -> Error {
         Error::from(problems).in_file(&self.name)
     }
+}
+
+/// A note changes nothing in the battle, so any doubt about their table is only a warning.
+fn find_notes(book: &Book, problems: &mut Problems) -> Option<Table<NotesColumn>> {
+    let mut doubts = Problems::default();
+    let table = TableSearch::afresh(book).find(&mut doubts);
+    for doubt in doubts.errors.into_iter().chain(doubts.warnings) {
+        problems.warnings.push(Problem { is_guess: false, ..doubt });
+    }
+    table
 }
 
 /// A Record that cannot be read is no error on a restart, which does without it.

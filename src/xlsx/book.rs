@@ -56,6 +56,7 @@ struct SheetCache {
     drawing: OnceLock<Result<Option<Drawing>>>,
     skim: OnceLock<Skim>,
     top: OnceLock<Vec<Cell>>,
+    opening: OnceLock<Result<Vec<Cell>>>,
     relied_on: Mutex<Vec<CellRange>>,
     with_cell_pictures: OnceLock<Result<Option<Vec<Shape>>>>,
 }
@@ -82,6 +83,9 @@ impl std::fmt::Debug for Book {
 }
 
 impl Book {
+    /// How many cells [`Book::opening_cells`] gives at most, so that a long sheet costs little.
+    pub const OPENING_CELLS: usize = 3000;
+
     pub fn from_bytes(bytes: Vec<u8>) -> Result<Self> {
         let package = Package::new(bytes)?;
         let part = workbook_part(&package)?;
@@ -170,7 +174,16 @@ impl Book {
 
     /// The first few cells of a sheet, for telling what it is. None if it is damaged.
     pub fn top_cells(&self, id: SheetId) -> &[Cell] {
+        if let Some(Ok(opening)) = self.caches[id.0].opening.get() {
+            return &opening[..opening.len().min(TOP_CELLS)];
+        }
         self.caches[id.0].top.get_or_init(|| self.first_cells(id, TOP_CELLS).unwrap_or_default())
+    }
+
+    /// Enough of a sheet's cells to find the tables on it.
+    pub fn opening_cells(&self, id: SheetId) -> Result<&[Cell]> {
+        let cells = self.caches[id.0].opening.get_or_init(|| self.first_cells(id, Self::OPENING_CELLS));
+        cells.as_deref().map_err(XlsxError::clone)
     }
 
     /// Notes cells that will be read again from the edited workbook. Their formulas keep their stored results, even

@@ -142,6 +142,8 @@ impl Book {
                         filled = filled.saturating_sub(1);
                         if let Some(index) = shared_index(cell) {
                             stretch.strings.insert(index);
+                        } else if let Some(inline) = cell.child("is") {
+                            self.strings.note_inline(inline);
                         }
                     }
                 }

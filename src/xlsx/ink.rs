@@ -24,6 +24,10 @@ pub(super) fn is_struck(font: &Element) -> bool {
     font.child("strike").is_some_and(|switch| switch.get("val").is_none() || switch.flag("val"))
 }
 
+pub(super) fn has_struck_run(string: &Element) -> bool {
+    string.children.iter().filter_map(|run| run.child("rPr")).any(is_struck)
+}
+
 /// What the pass over a sheet keeps of a cell with something in it.
 #[derive(Debug, Clone)]
 pub(super) struct InkSource {
@@ -69,6 +73,11 @@ impl Book {
     pub fn has_struck_font(&self) -> bool {
         let Some(root) = self.styles_root() else { return false };
         root.list("fonts").iter().any(is_struck)
+    }
+
+    /// Whether any of the text that has been read may be crossed out, even in part.
+    pub fn has_struck_text(&self) -> bool {
+        self.has_struck_font() || self.strings.has_struck_run()
     }
 
     /// The inks of a cell whose value has been read. Conditional formats are not worked out.

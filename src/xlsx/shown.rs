@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use super::book::Book;
+use super::cells::{Cell, CellValue};
 use super::xml::Element;
 
 #[rustfmt::skip]
@@ -97,6 +99,23 @@ impl NumberFormat {
             }
             _ => None,
         }
+    }
+}
+
+impl Book {
+    /// The two numbers that a spreadsheet has made this date of: its month with its day, or else with its year. `None`
+    /// for a time of day, which nobody's `2-3` becomes.
+    pub fn date_figures(&self, cell: &Cell, format: &NumberFormat) -> Option<[u16; 2]> {
+        let (CellValue::Number(serial), NumberFormat::Date(code)) = (&cell.value, format) else { return None };
+        if serial.fract() != 0.0 {
+            return None;
+        }
+        let from_1904 = self.root.child("workbookPr").is_some_and(|properties| properties.flag("date1904"));
+        let date = calamine::ExcelDateTime::new(*serial, calamine::ExcelDateTimeType::DateTime, from_1904);
+        let (year, month, day, ..) = date.to_ymd_hms_milli();
+        let shows = |letter| pieces(code).iter().any(|piece| piece.field_letter() == Some(letter));
+        let is_month_of_year = day == 1 && shows('y') && !shows('d');
+        Some([month.into(), if is_month_of_year { year % 100 } else { day.into() }])
     }
 }
 

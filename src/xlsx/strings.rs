@@ -3,9 +3,11 @@
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 use std::fmt::Write;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::error::{Result, XlsxError};
+use super::ink::has_struck_run;
 use super::package::Package;
 use super::xml::{Element, is_forbidden};
 
@@ -16,6 +18,8 @@ const ESCAPE_LEN: usize = "_x000D_".len();
 pub(super) struct SharedStrings {
     part: Option<String>,
     cache: Mutex<Cache>,
+    /// Whether a string that stands in a cell, and not in the table, has been seen with part of it crossed out.
+    has_struck_inline: AtomicBool,
 }
 
 #[derive(Default)]
@@ -29,7 +33,7 @@ struct Cache {
 
 impl SharedStrings {
     pub fn new(part: Option<String>) -> Self {
-        Self { part, cache: Mutex::default() }
+        Self { part, cache: Mutex::default(), has_struck_inline: AtomicBool::new(false) }
     }
 
     /// The table, in which at least the `wanted` entries are filled in. A pass over a big table is slow, so
@@ -71,6 +75,16 @@ impl SharedStrings {
             table[index] = cache.picked.get(&index).cloned().unwrap_or_default();
         }
         Ok(Arc::new(table))
+    }
+
+    pub fn note_inline(&self, string: &Element) {
+        self.has_struck_inline.fetch_or(has_struck_run(string), Ordering::Relaxed);
+    }
+
+    /// Whether part of any string that has been read is crossed out.
+    pub fn has_struck_run(&self) -> bool {
+        self.has_struck_inline.load(Ordering::Relaxed)
+            || self.cache.lock().unwrap_or_else(PoisonError::into_inner).rich.values().any(has_struck_run)
     }
 
     /// The runs of an entry, if it has any and a cell with it has been read.

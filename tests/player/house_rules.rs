@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use crate::resume::recorded;
-use crate::support::{Desk, assert_says, borrowed, project};
+use crate::support::{Desk, Rows, assert_says, borrowed, project};
 
 const FILE: &str = "battle.xlsx";
 const TROOPS: (&str, &[&str]) = ("Troops", &["Type|Counts as|Assault|Shooting|Save|Hits", "Guards|infantry|1||1|2"]);
@@ -275,7 +275,10 @@ fn under_the_first_edition_a_record_of_the_first_release_gives_its_log() {
         fs::copy(entry.unwrap().path(), desk.path(FILE)).unwrap();
         assert_eq!(desk.json("verify battle.xlsx")["verified"], true);
         desk.ok("check battle.xlsx --csv out");
-        assert_eq!(desk.csv("out/log.csv")[1..], desk.sheet(FILE, "Log")[1..]);
+        // Since then a move has come to name its unit, and its sentence with it.
+        let facts =
+            |rows: Rows| rows.into_iter().skip(1).map(|row| [&row[..6], &row[8..11]].concat()).collect::<Rows>();
+        assert_eq!(facts(desk.csv("out/log.csv")), facts(desk.sheet(FILE, "Log")));
     }
 }
 
@@ -319,7 +322,7 @@ fn a_campaigns_own_sheets_hold_in_every_battle_and_damage_carries_over() {
     assert_eq!(files.len(), 2);
     for file in &files {
         assert_eq!(desk.json(&format!("verify {file}"))["verified"], true);
-        assert_eq!(edition(&desk, file), "2");
+        assert_eq!(edition(&desk, file), "3");
         assert_eq!(logged(&desk, file, "event")[0][4], "Rain");
     }
     assert_eq!(desk.sheet(&files[0], "Terrain")[1][..3], ["Marsh", "1", "1"]);

@@ -60,21 +60,6 @@ fn every_mistake_is_listed_with_its_cell_and_nothing_is_written() {
 }
 
 #[test]
-fn what_would_otherwise_be_passed_over_in_silence_is_warned_of() {
-    let desk = Desk::new();
-    let units = ["Name|Side|Type", "Guard|Red|inf", "Absentees|Red|inf"];
-    let sheets = [
-        ("Sides", &["Side|Comand", "Red|1", "Blue"][..]),
-        ("Rules", &["break_at|50"]),
-        ("Orders", &["Side|Wing|Targit"]),
-    ];
-    desk.write("a.xlsx", &[BOARD, ("Units", &units), sheets[0], sheets[1], sheets[2]]);
-    let warnings = desk.json("check a.xlsx")["warnings"].to_string();
-    assert_says(&warnings, &["Sides!B1", "Rules!A1", "Orders!A1", "Units!A3"]);
-    desk.refused("resolve a.xlsx --strict");
-}
-
-#[test]
 fn the_preset_is_applied_first_whatever_the_order_of_rows() {
     let desk = Desk::new();
     let rules = ["Setting|Value", "events|no", "preset|portable ecw", "turns_per_run|3"];

@@ -45,41 +45,29 @@ fn totals_and_merged_cells_are_understood_on_a_battles_tables_too() {
 }
 
 #[test]
-fn what_looks_meant_and_is_not_read_is_warned_of() {
-    for (name, place) in [
-        ("sheet-named-house-rules", "House Rules!A1"),
-        ("sides-no-heading", "Sides!A1"),
-        ("typed-in-default-column", "Rules!C11"),
-    ] {
-        let warnings = warnings(&sample(name));
-        assert!(warnings.contains(place) && !warnings.contains("\",\""), "{warnings}");
-    }
-    let desk = Desk::new();
-    let sheets = [
-        ("Units", &["Guard|Red|infantry"][..]),
-        ("Teams", &["Side|Command|Reserves", "Red|1|2"]),
-        ("Painting", &["Name|Type|Primed", "Guard|metal|yes"]),
-    ];
-    desk.write(FILE, &[("Board", &["Red: Inf|", "|Blue: Inf"]), sheets[0], sheets[1], sheets[2]]);
-    let warnings = warnings(&desk);
-    assert_says(&warnings, &["Units!A1", "Teams!A1"]);
-    assert!(!warnings.contains("Painting"), "{warnings}");
+fn a_value_typed_where_the_default_is_shown_is_not_passed_over() {
+    let warnings = warnings(&sample("typed-in-default-column"));
+    assert!(warnings.contains("Rules!C11") && !warnings.contains("\",\""), "{warnings}");
 
+    let desk = Desk::new();
     desk.ok("new war.xlsx --campaign");
     work_on(&desk, "war.xlsx", "Rules", |sheet| sheet.type_in((sheet.find("loser_returns").0, 2), "80%"));
-    assert!(desk.refused("campaign war.xlsx --battles 0 --strict").contains("To make loser_returns 80%"));
+    assert_says(&desk.refused("campaign war.xlsx --battles 0 --strict"), &["loser_returns", "80%", "If left empty"]);
 }
 
 #[test]
-fn only_done_and_lapsed_stop_an_order() {
+fn a_status_says_whether_its_order_waits_or_else_stops_the_run() {
     let desk = sample("status-to-do");
     desk.ok("resolve a.xlsx --turns 3 --strict -o out.xlsx");
     assert!(desk.sheet("out.xlsx", "Orders")[1][3].starts_with("done in turn"));
-    for (status, waiting, is_doubted) in [("Done.", "0", false), ("lapsed", "0", false), ("maybe", "1", true)] {
+    for (status, waiting) in [("Done.", 0), ("lapsed", 0), ("Cancelled", 0), ("not yet", 1)] {
         desk.retype(FILE, "Orders", |rows| rows[1][3] = status.to_owned());
-        let account = desk.ok("resolve a.xlsx --turns 3 -o out.xlsx --force");
-        assert_eq!(account.out.matches("Order for Red").count().to_string(), waiting);
-        assert_eq!(account.err.contains("Orders!D2"), is_doubted, "{}", account.err);
+        let account = desk.ok("resolve a.xlsx --turns 3 --strict -o out.xlsx --force");
+        assert_eq!(account.out.matches("Order for Red").count(), waiting, "{status}");
+    }
+    for status in ["maybe", "✗", "?"] {
+        desk.retype(FILE, "Orders", |rows| rows[1][3] = status.to_owned());
+        assert_says(&desk.refused("resolve a.xlsx"), &["Orders!D2", "type done"]);
     }
 }
 
@@ -96,7 +84,7 @@ fn values_are_read_as_excel_shows_them() {
 }
 
 #[test]
-fn a_strength_that_became_a_date_is_explained_on_a_campaigns_roster() {
+fn a_strength_that_became_a_time_is_explained_on_a_campaigns_roster() {
     let desk = Desk::new();
     let mut book = Workbook::new();
     let battles = [["Battle", "Attacker", "Defender"], ["One", "Ash", "Elm"]];
@@ -104,7 +92,7 @@ fn a_strength_that_became_a_date_is_explained_on_a_campaigns_roster() {
     let armies = book.add_worksheet().set_name("Armies").unwrap();
     let roster = [["Army", "Name", "Type", "Strength"], ["Ash", "A", "foot", ""], ["Elm", "B", "foot", ""]];
     armies.write_row_matrix(0, 0, roster).unwrap();
-    for (row, number) in [(1, 46057), (2, 3)] {
+    for (row, number) in [(1, 46057.5), (2, 3.0)] {
         armies.write_with_format(row, 3, number, &Format::new().set_num_format_index(16)).unwrap();
     }
     book.save(desk.path(FILE)).unwrap();
@@ -127,33 +115,4 @@ fn a_total_or_a_note_under_a_roster_is_no_unit() {
     desk.write(FILE, &[WAR, ("Armies", &[&ARMIES[..], &["", "To do", "paint|the guard"]].concat())]);
     let refusal = desk.refused("campaign a.xlsx");
     assert!(refusal.contains("Armies!C6") && refusal.contains("start it with \"Note:\""), "{refusal}");
-}
-
-#[test]
-fn a_crossed_out_row_that_still_counts_is_warned_of() {
-    let desk = Desk::new();
-    let mut book = Workbook::new();
-    let struck = Format::new().set_font_strikethrough();
-    for (name, rows) in [WAR, ("Armies", &[&ARMIES[..], &["Ash|C|cavalry|lost", "Elm|D|cavalry"]].concat())] {
-        let sheet = book.add_worksheet().set_name(name).unwrap();
-        for (row, cells) in (0..).zip(rows) {
-            let format = if row > 2 { &struck } else { &Format::new() };
-            sheet.write_row_with_format(row, 0, cells.split('|'), format).unwrap();
-        }
-    }
-    book.save(desk.path(FILE)).unwrap();
-    let warnings = desk.ok("campaign a.xlsx --seed 1").err;
-    assert!(warnings.contains("Armies!A5: This is crossed out, but it still counts. Delete"), "{warnings}");
-}
-
-#[test]
-fn rows_without_headings_are_warned_of_under_any_likely_name() {
-    let desk = Desk::new();
-    for (sheet, row) in [("Rules", "break_at|30"), ("House rules", "break_at|30"), ("Key", "oval|green|woods")] {
-        desk.write(FILE, &[("Board", &["Red: Inf|", "|Blue: Inf"]), (sheet, &[row])]);
-        let warnings = warnings(&desk);
-        assert!(warnings.contains(&format!("{sheet}!A1")) && warnings.contains("put headings"), "{warnings}");
-    }
-    desk.write(FILE, &[("Board", &["Red: Inf|", "|Blue: Inf"]), ("House rules", &["1|Cavalry may not enter woods"])]);
-    assert_eq!(warnings(&desk), "[]");
 }

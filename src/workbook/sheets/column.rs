@@ -13,9 +13,24 @@ use crate::words::Worded;
 /// The columns of one sheet. Each one's word is its heading.
 pub trait Column: Worded + PartialEq {
     const SHEET: &'static str;
+    /// What else a player may plainly call the sheet.
+    const OTHER_NAMES: &'static [&'static str] = &[];
+    /// Whether runs add rows or columns to it.
+    const IS_KEPT_UP: bool = false;
+    /// Whether players keep lists of their own under such headings, so that it takes a telltale to be sure of one.
+    const IS_COMMONPLACE: bool = false;
     const HELP: &'static str = "";
     /// A header row has a column from each of these groups.
     const NEEDED: &'static [&'static [Self]];
+
+    /// What else a player may plainly head it. These count only where the table lacks the column's own spellings.
+    fn other_headings(self) -> &'static [&'static str] {
+        &[]
+    }
+
+    fn is_on_new_sheet(self) -> bool {
+        true
+    }
 
     fn choices(self, _: DropDownWords) -> Vec<String> {
         Vec::new()
@@ -31,12 +46,12 @@ pub trait Column: Worded + PartialEq {
         false
     }
 
-    /// Whether a cell with this text shows that a sheet without headings is meant for this table.
+    /// Whether a cell with this text shows that its rows are meant for this table.
     fn is_telltale(_text: &str) -> bool {
         false
     }
 
-    /// Whether a row has had its day, so that crossing it out asks for nothing.
+    /// Whether a row has had its day, so that crossing it out is only a tally.
     fn is_spent(_row: &Row<Self>) -> bool {
         false
     }
@@ -64,10 +79,14 @@ pub trait WrittenColumn: Column {
 /// A [`Column`] type, with its columns known by index.
 pub(super) trait Schema: Sync {
     fn sheet(&self) -> &'static str;
+    fn other_names(&self) -> &'static [&'static str];
+    fn is_kept_up(&self) -> bool;
+    fn is_commonplace(&self) -> bool;
     fn help(&self) -> &'static str;
     fn column_count(&self) -> usize;
     /// The heading that we write.
     fn heading(&self, column: usize) -> &'static str;
+    fn other_headings(&self, column: usize) -> &'static [&'static str];
     /// The column that has this heading, in any of its spellings.
     fn column_headed(&self, text: &str) -> Option<usize>;
     /// Whether these columns are enough for a header row.
@@ -106,6 +125,18 @@ impl<C: Column> Schema for SchemaOf<C> {
         C::SHEET
     }
 
+    fn other_names(&self) -> &'static [&'static str] {
+        C::OTHER_NAMES
+    }
+
+    fn is_kept_up(&self) -> bool {
+        C::IS_KEPT_UP
+    }
+
+    fn is_commonplace(&self) -> bool {
+        C::IS_COMMONPLACE
+    }
+
     fn help(&self) -> &'static str {
         C::HELP
     }
@@ -116,6 +147,10 @@ impl<C: Column> Schema for SchemaOf<C> {
 
     fn heading(&self, column: usize) -> &'static str {
         C::ALL[column].word()
+    }
+
+    fn other_headings(&self, column: usize) -> &'static [&'static str] {
+        C::ALL[column].other_headings()
     }
 
     fn column_headed(&self, text: &str) -> Option<usize> {

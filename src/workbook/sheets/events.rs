@@ -23,8 +23,19 @@ const LONGEST_SENTENCE: usize = 400;
 
 impl Column for EventsColumn {
     const SHEET: &'static str = "Events";
+    const OTHER_NAMES: &'static [&'static str] = &["Random Events", "Event Table", "Chance Cards"];
+    const IS_COMMONPLACE: bool = true;
     const HELP: &'static str = "Each side rolls two dice a turn. Dice is a total, such as 7 or 2-3, or a double, such as double 6, perhaps with one more die after \"then\". A row with no Dice never comes up.";
     const NEEDED: &'static [&'static [Self]] = &[&[Self::Dice], &[Self::Event, Self::Effect]];
+
+    fn other_headings(self) -> &'static [&'static str] {
+        match self {
+            Self::Dice => &["dice roll", "die roll", "total", "1d6"],
+            Self::Event => &["event name"],
+            Self::Affects => &["applies to", "side", "target"],
+            _ => &[],
+        }
+    }
 
     fn choices(self, _: DropDownWords) -> Vec<String> {
         match self {
@@ -41,6 +52,10 @@ impl Column for EventsColumn {
             Self::Affects => 12.0,
             Self::Sentence => 56.0,
         }
+    }
+
+    fn is_telltale(text: &str) -> bool {
+        Effect::from_word(text).is_some()
     }
 }
 
@@ -116,9 +131,9 @@ impl Table<EventsColumn> {
         let at = CellRef::new(self.header_row, col);
         let fix =
             format!("If it is meant for the battle, give each row an Effect of {}.", listed(Effect::words(), "or"));
-        problems.warn(
+        problems.guess(
             Location::cells(&self.name, at),
-            format!("This sheet has no effect that the rules know, so it is not read. {fix}"),
+            format!("This table has no effect that the rules know, so it is taken for your own, and not read. {fix}"),
         );
         None
     }

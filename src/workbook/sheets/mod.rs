@@ -5,10 +5,13 @@
 
 mod charts;
 mod column;
+mod crossed;
+mod edition;
 mod events;
 mod header;
 mod identity;
 mod key;
+mod names;
 mod notes;
 mod orders;
 mod overtyped;
@@ -17,23 +20,27 @@ mod raw_table;
 mod rewrite;
 mod room;
 mod rules;
+mod search;
 mod sides;
 mod table;
 mod terrain;
+mod ticks;
 mod troops;
 mod units;
 mod writer;
 
 pub use charts::{SHEET as CHARTS, charts_sheet, read_charts};
 pub use column::{Column, WrittenColumn};
+pub use edition::TableEdition;
 pub use events::{EventsColumn, events_sheet, read_events};
-pub use header::{free_name, namesakes};
 pub use identity::{EarlierRows, holds, plain_cell, plain_content};
 pub use key::{KeyHeading, read_key};
+pub use names::{free_name, namesakes};
 pub use notes::{Note, NotesColumn, read_notes};
 pub use orders::{Drag, OrderNames, OrdersColumn, OrdersSheet};
 pub use overtyped::{is_typed_over, warn_of_typing};
 pub use rules::{Override, RulesColumn, Terms, WorkbookSetting, restate_rules, rules_sheet, typed_as_default};
+pub use search::TableSearch;
 pub use sides::{SidesColumn, SidesSheet, sides_sheet};
 pub use table::{Row, Table, TableWriter, name, rewrite};
 pub use terrain::{TerrainColumn, read_terrains, terrain_sheet};
@@ -60,13 +67,28 @@ impl<'a> DropDownWords<'a> {
     }
 }
 
+/// The tables of a battle, any of which may stand beside another.
+fn battle_schemas() -> [&'static dyn Schema; 8] {
+    [
+        schema::<SidesColumn>(),
+        schema::<RulesColumn>(),
+        schema::<UnitsColumn>(),
+        schema::<OrdersColumn>(),
+        schema::<KeyHeading>(),
+        schema::<TroopsColumn>(),
+        schema::<TerrainColumn>(),
+        schema::<EventsColumn>(),
+    ]
+}
+
 /// How far down a drop-down list is offered.
 const LISTED_ROWS: u32 = 200;
 
 /// A sheet with its line of help, all its headings and their drop-down lists. Rows pushed on to it go in the order
 /// of `C::ALL`.
 pub fn blank<C: Column>(words: DropDownWords) -> NewSheet {
-    blank_with(C::ALL, words)
+    let columns: Vec<C> = C::ALL.iter().copied().filter(|column| column.is_on_new_sheet()).collect();
+    blank_with(&columns, words)
 }
 
 fn blank_with<C: Column>(columns: &[C], words: DropDownWords) -> NewSheet {

@@ -15,6 +15,7 @@ worded! {
 
 impl Column for NotesColumn {
     const SHEET: &'static str = "Notes";
+    const OTHER_NAMES: &'static [&'static str] = &["Commentary", "Diary", "Journal"];
     const HELP: &'static str = "Your own words, for the write-up. Leave Turn empty for a note on the whole battle.";
     const NEEDED: &'static [&'static [Self]] = &[&[Self::Turn], &[Self::Note]];
 
@@ -35,7 +36,7 @@ pub struct Note {
 pub fn read_notes(table: &Table<NotesColumn>, problems: &mut Problems) -> Vec<Note> {
     let mut notes = Vec::new();
     let mut doubts = Problems::default();
-    for row in table.all_rows() {
+    for row in table.all_rows().filter(|row| !row.is_crossed_out()) {
         let Some(text) = row.read(NotesColumn::Note, &mut doubts, |text| Ok(text.to_owned())) else { continue };
         let turn = row.read(NotesColumn::Turn, &mut doubts, |text| {
             number(text.to_lowercase().trim_start_matches("turn"), 0, MOST_TURNS.into())

@@ -1,9 +1,10 @@
 //! The Orders sheet: its rows in, and their Status out.
 
+use super::ticks::TickBox;
 use super::{Column, DropDownWords, Row, Table, TableWriter, WrittenColumn, blank, free_name, name, owned};
 use crate::engine::battle::{Grid, SideId, Square};
 use crate::engine::commander::orders::{Allowance, Order, OrderAction, OrderStatus, TurnOptions};
-use crate::problem::{Problem, Problems};
+use crate::problem::Problems;
 use crate::words::{Worded, fold, pick, worded};
 use crate::xlsx::{self, Book, Content, Edit, NewCell};
 
@@ -15,14 +16,35 @@ worded! {
         Target = "Target",
         Action = "Action" | "order",
         Status = "Status",
+        /// Added beside a Status of tick boxes, for what a box cannot say.
+        InWords = "Status in words",
     }
 }
 
 impl Column for OrdersColumn {
     const SHEET: &'static str = "Orders";
+    const OTHER_NAMES: &'static [&'static str] = &["Moves", "Commands", "Player Orders"];
+    const IS_COMMONPLACE: bool = true;
+    const IS_KEPT_UP: bool = true;
     const HELP: &'static str = "One row for each order, carried out from the top. Wing, Move to and Target are squares, such as b2. Leave Status empty.";
     const NEEDED: &'static [&'static [Self]] =
         &[&[Self::Side, Self::Wing], &[Self::Wing, Self::Action], &[Self::MoveTo, Self::Target, Self::Action]];
+
+    fn other_headings(self) -> &'static [&'static str] {
+        match self {
+            Self::Side => &["nation", "team", "faction"],
+            Self::Wing => &["from square", "position"],
+            Self::MoveTo => &["destination", "go to", "to square", "march to"],
+            Self::Target => &["attack", "attacks", "fire at"],
+            Self::Action => &["command"],
+            Self::Status => &["done", "complete", "completed", "carried out"],
+            _ => &[],
+        }
+    }
+
+    fn is_on_new_sheet(self) -> bool {
+        self != Self::InWords
+    }
 
     fn choices(self, words: DropDownWords) -> Vec<String> {
         match self {
@@ -37,7 +59,7 @@ impl Column for OrdersColumn {
             // Narrow, so that a briefing is in view beside them.
             Self::Side => 14.0,
             Self::Action => 11.0,
-            Self::Status => 42.0,
+            Self::Status | Self::InWords => 42.0,
             _ => 8.5,
         }
     }
@@ -48,7 +70,11 @@ impl Column for OrdersColumn {
 
     fn is_spent(row: &Row<Self>) -> bool {
         let status = fold(&row.text(Self::Status));
-        OVER.iter().any(|word| status.starts_with(word))
+        let is_ticked = |tick: Option<TickBox>| tick.is_some_and(|tick| tick.is_ticked);
+        is_ticked(row.tick_box(Self::Status))
+            || is_ticked(own_box(row))
+            || OVER.iter().any(|word| status.starts_with(word))
+            || ALSO_OVER.contains(&status.as_str())
     }
 }
 
@@ -56,10 +82,16 @@ impl WrittenColumn for OrdersColumn {
     const KEYS: &'static [&'static [Self]] = &[];
 }
 
-/// How a Status begins if its order is over.
-const OVER: [&str; 2] = ["done", "lapsed"];
+/// How a Status begins if its order is over, or has been called off.
+const OVER: [&str; 8] = ["done", "lapsed", "cancel", "complete", "finished", "carriedout", "calledoff", "executed"];
+/// The whole of such a Status.
+const ALSO_OVER: [&str; 9] = ["yes", "y", "x", "skip", "skipped", "ignore", "void", "scrapped", "withdrawn"];
 /// What players type for an order that is still to be carried out.
-const WAITING: [&str; 9] = ["", "waiting", "pending", "todo", "new", "open", "next", "ready", "notdone"];
+#[rustfmt::skip]
+const WAITING: [&str; 15] = [
+    "waiting", "pending", "todo", "new", "open", "next", "ready", "notdone", "notyet", "no", "n", "planned", "ordered",
+    "queued", "active",
+];
 
 /// An order that was waiting when the workbook was opened.
 #[derive(Clone, Debug)]
@@ -100,20 +132,29 @@ pub struct OrdersSheet {
 }
 
 impl OrdersSheet {
+    /// With no rows yet.
+    pub fn new(table: Option<Table<OrdersColumn>>, problems: &mut Problems) -> Self {
+        if let Some(table) = &table {
+            for row in table.rows().filter(|row| !OrdersColumn::is_spent(row)) {
+                check_status(table, &row, problems);
+            }
+        }
+        Self { table, rows: Vec::new() }
+    }
+
     /// Reads the rows that wait, and those done in the `dropped` turn.
     pub fn read(&mut self, names: OrderNames, dropped: Option<u16>, problems: &mut Problems) {
         self.rows.clear();
         let undone = dropped.map(|turn| OrderStatus::Done { turn, shortfall: None }.to_string());
         for row in self.table.iter().flat_map(Table::rows) {
-            let status = row.text(OrdersColumn::Status);
-            let under_way = read_under_way(&status);
+            let status = row.text(words_column(&row));
+            let is_spent = OrdersColumn::is_spent(&row);
+            let under_way = if is_spent { None } else { read_under_way(&status) };
             let is_undone = undone.as_deref().is_some_and(|undone| status.split(';').next() == Some(undone));
-            let revived = under_way.is_some() || is_undone;
-            if !revived {
-                if OrdersColumn::is_spent(&row) {
-                    continue;
-                }
-                warn_of_odd_status(&row, &status, problems);
+            let is_unticked = words_column(&row) == OrdersColumn::InWords && !is_spent;
+            let revived = under_way.is_some() || is_undone || (is_unticked && !status.is_empty());
+            if is_spent && !revived {
+                continue;
             }
             if let Some(order) = read_order(&row, names, problems) {
                 let order = Order { status: under_way, ..order };
@@ -170,8 +211,8 @@ impl OrdersSheet {
             }
             let mut sheet = blank::<OrdersColumn>(words);
             for OrderRow { order, .. } in &self.rows {
-                let cells =
-                    OrdersColumn::ALL.iter().map(|column| NewCell::from(cell_text(order, *column, words.nations)));
+                let columns = OrdersColumn::ALL.iter().filter(|column| column.is_on_new_sheet());
+                let cells = columns.map(|column| NewCell::from(cell_text(order, *column, words.nations)));
                 sheet.rows.push(cells.collect());
             }
             return edit.add_sheet(&free_name(book, OrdersColumn::SHEET), sheet);
@@ -181,7 +222,15 @@ impl OrdersSheet {
         for row in &self.rows {
             let number = row.row.unwrap_or_else(|| writer.new_row());
             for &column in OrdersColumn::ALL.iter().filter(|column| row.is_out_of_date(**column)) {
-                writer.set(number, column, cell_text(&row.order, column, words.nations).into(), edit);
+                let text = cell_text(&row.order, column, words.nations);
+                match tick_box_for(table, number).filter(|_| column == OrdersColumn::Status) {
+                    Some(tick) => {
+                        let is_over = !matches!(row.order.status, None | Some(OrderStatus::UnderWay { .. }));
+                        writer.set_tick(number, column, tick.ticked(is_over), edit);
+                        writer.set(number, OrdersColumn::InWords, text.into(), edit);
+                    }
+                    None => writer.set(number, column, text.into(), edit),
+                }
             }
         }
         let wants_answer = wanted.is_some_and(|options| matches!(options.allowance, Allowance::Reroll(_)));
@@ -200,7 +249,7 @@ impl OrderRow {
             OrdersColumn::Side => self.row.is_none(),
             OrdersColumn::Wing | OrdersColumn::MoveTo => self.dragged,
             OrdersColumn::Status => self.revived || self.order.status.is_some(),
-            OrdersColumn::Target | OrdersColumn::Action => false,
+            OrdersColumn::Target | OrdersColumn::Action | OrdersColumn::InWords => false,
         }
     }
 }
@@ -212,7 +261,7 @@ fn cell_text(order: &Order, column: OrdersColumn, nations: &[String]) -> Option<
         OrdersColumn::Wing => order.wing.map(|square| square.to_string()),
         OrdersColumn::MoveTo => order.move_to.map(|square| square.to_string()),
         OrdersColumn::Status => order.status.as_ref().map(OrderStatus::to_string),
-        OrdersColumn::Target | OrdersColumn::Action => None,
+        OrdersColumn::Target | OrdersColumn::Action | OrdersColumn::InWords => None,
     }
 }
 
@@ -223,18 +272,36 @@ fn read_under_way(text: &str) -> Option<OrderStatus> {
     (fold(&status.to_string()) == fold(text)).then_some(status)
 }
 
-/// A player may take any word under Status to stop an order.
-fn warn_of_odd_status(row: &Row<OrdersColumn>, status: &str, problems: &mut Problems) {
-    if WAITING.contains(&fold(status).as_str()) {
+/// The column that says in words what became of the row's order.
+fn words_column(row: &Row<OrdersColumn>) -> OrdersColumn {
+    let is_in_words = row.tick_box(OrdersColumn::Status).is_none() && !row.is_empty(OrdersColumn::Status);
+    if is_in_words { OrdersColumn::Status } else { OrdersColumn::InWords }
+}
+
+/// The row's box in a column of the player's own, beside our Status.
+fn own_box(row: &Row<OrdersColumn>) -> Option<TickBox> {
+    ["Done", "Done?"].into_iter().find_map(|heading| TickBox::of(row.other_cell(heading)?))
+}
+
+/// The box under a row's Status. An empty cell gets one if the rest of its column has them.
+fn tick_box_for(table: &Table<OrdersColumn>, number: u32) -> Option<TickBox> {
+    let row = table.all_rows().find(|row| row.number == number);
+    match row.filter(|row| !row.is_empty(OrdersColumn::Status)) {
+        Some(row) => row.tick_box(OrdersColumn::Status),
+        None => table.all_rows().find_map(|row| row.tick_box(OrdersColumn::Status)),
+    }
+}
+
+/// Stops for a Status that may be meant to call its order off, or may not.
+fn check_status(table: &Table<OrdersColumn>, row: &Row<OrdersColumn>, problems: &mut Problems) {
+    let status = row.text(OrdersColumn::Status);
+    let is_waiting = status.is_empty() || WAITING.contains(&fold(&status).as_str());
+    if is_waiting || read_under_way(&status).is_some() || row.tick_box(OrdersColumn::Status).is_some() {
         return;
     }
-    let cause =
-        format!("Only \"done\" and \"lapsed\" stop an order, so this one stands, and \"{status}\" will be replaced.");
-    let doubt =
-        Problem::at(row.place(OrdersColumn::Status), format!("{cause} To call it off, type done or delete its row."));
-    if !problems.warnings.contains(&doubt) {
-        problems.warnings.push(doubt);
-    }
+    let cause = format!("\"{status}\" does not say whether this order is still to be carried out.");
+    let message = format!("{cause} If it is, empty this cell; if not, type done.");
+    table.edition().stop(row.place(OrdersColumn::Status), &message, problems);
 }
 
 impl OrderNames<'_> {
@@ -262,9 +329,14 @@ fn read_order(row: &Row<OrdersColumn>, names: OrderNames, problems: &mut Problem
         _ => row.need(OrdersColumn::Side, "the side whose order it is", problems, |text| names.read_side(text)),
     };
     let square = |text: &str| names.read_square(text);
-    let action = row.read(OrdersColumn::Action, problems, OrderAction::read).unwrap_or_default();
+    let mut action = row.read(OrdersColumn::Action, problems, OrderAction::read).unwrap_or_default();
+    // With no wing, "attack" answers the question whether to attack or pass.
+    let square_columns = [OrdersColumn::Wing, OrdersColumn::MoveTo, OrdersColumn::Target];
+    if square_columns.iter().all(|column| row.is_empty(*column)) && fold(&row.text(OrdersColumn::Action)) == "attack" {
+        action = OrderAction::Roll;
+    }
     let wing = match action {
-        OrderAction::Pass | OrderAction::Commander | OrderAction::Reroll | OrderAction::Keep => {
+        OrderAction::Pass | OrderAction::Roll | OrderAction::Commander | OrderAction::Reroll | OrderAction::Keep => {
             row.read(OrdersColumn::Wing, problems, square)
         }
         _ => row.need(OrdersColumn::Wing, "the square that the wing stands in", problems, square),
@@ -286,7 +358,7 @@ fn read_order(row: &Row<OrdersColumn>, names: OrderNames, problems: &mut Problem
 
 /// The column to blame and what to say, if an order's cells do not go together.
 fn flaw_in(order: &Order) -> Option<(OrdersColumn, String)> {
-    use OrderAction::{Assault, Commander, Fire, Keep, Line, Pass, Reroll, Ring, Search};
+    use OrderAction::{Assault, Commander, Fire, Keep, Line, Pass, Reroll, Ring, Roll, Search};
     let action = order.action;
     let has_move = order.move_to.is_some();
     let has_target = order.target.is_some();
@@ -301,11 +373,11 @@ fn flaw_in(order: &Order) -> Option<(OrdersColumn, String)> {
         Commander if !has_move && !has_target => {
             (OrdersColumn::MoveTo, "Give the square of the unit that the commander is to join.".to_owned())
         }
-        Pass | Search | Ring | Line | Reroll | Keep if has_move => (
+        Pass | Roll | Search | Ring | Line | Reroll | Keep if has_move => (
             OrdersColumn::MoveTo,
             format!("The Action {action} cannot go with a move. Give the move a row of its own."),
         ),
-        Pass | Ring | Line | Reroll | Keep if has_target => (
+        Pass | Roll | Ring | Line | Reroll | Keep if has_target => (
             OrdersColumn::Target,
             format!("The Action {action} cannot go with an attack. Give the attack a row of its own."),
         ),

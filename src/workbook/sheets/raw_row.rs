@@ -3,6 +3,7 @@
 use super::column::WrittenSchema;
 use super::header;
 use super::raw_table::RawTable;
+use super::ticks::TickBox;
 use crate::problem::{Location, Problems};
 use crate::words::{fold, same};
 use crate::xlsx::{Book, Cell, CellRef, CellValue, NumberFormat};
@@ -72,8 +73,14 @@ impl<'t> RawRow<'t> {
         own
     }
 
+    /// Tick boxes may be laid out ready, down rows that have nothing else.
     pub fn is_blank(&self) -> bool {
-        self.cells.iter().all(|cell| !is_unusable(cell) && text_of(cell).is_empty())
+        let is_empty_box = |cell: &Cell| TickBox::of(cell).is_some_and(|tick| !tick.is_ticked);
+        self.cells.iter().all(|cell| !is_unusable(cell) && (text_of(cell).is_empty() || is_empty_box(cell)))
+    }
+
+    pub fn is_crossed_out(&self) -> bool {
+        self.table.crossed_out.binary_search(&self.number).is_ok()
     }
 
     /// Whether it is neither a note, a line of help, nor the headings over again.
@@ -89,7 +96,9 @@ impl<'t> RawRow<'t> {
     pub fn is_headings(&self) -> bool {
         let table = self.table;
         self.cells.iter().all(|cell| {
+            let is_as_above = |heading: &Cell| heading.at.col == cell.at.col && heading.value == cell.value;
             header::column_of(table.schema, cell).is_some_and(|column| table.cols[column] == Some(cell.at.col))
+                || table.others_in(table.header_row).iter().any(is_as_above)
         })
     }
 
@@ -145,9 +154,16 @@ impl<'t> RawRow<'t> {
             CellValue::Error(error) => Err(format!("This cell shows {error}. Mend its formula, or type the value.")),
             _ if text.is_empty() => return,
             CellValue::Number(number) => self.read_number(column, cell, *number, &text, problems, read),
-            _ => read(&text),
+            _ => read(&text).or_else(|message| match TickBox::of(cell) {
+                Some(tick) if read(tick.answer()).is_ok() => Ok(()),
+                _ => Err(message),
+            }),
         };
-        if let Err(message) = outcome {
+        if let Err(mut message) = outcome {
+            if self.table.loosely_headed.contains(&column) {
+                let heading = self.table.schema.heading(column);
+                message += &format!(" This column is read as {heading}; if it is your own, give it another heading.");
+            }
             problems.error(self.place(column), message);
         }
     }
@@ -166,12 +182,13 @@ impl<'t> RawRow<'t> {
         let Err(message) = read(text) else {
             if is_rounded {
                 let cause = format!("A spreadsheet keeps only 15 digits of a number, so this is read as {text}.");
-                problems.warn(self.place(column), format!("{cause} {AS_TEXT}."));
+                problems.guess(self.place(column), format!("{cause} {AS_TEXT}."));
             }
             return Ok(());
         };
         match self.table.shown.get(&cell.at).map(|(format, _)| format) {
             Some(NumberFormat::Date(_)) if UNLIKELY_DAYS.contains(&number) => read(&text_of(cell)),
+            Some(NumberFormat::Date(_)) if self.read_as_typed(cell.at, read) => Ok(()),
             Some(NumberFormat::Date(_)) => {
                 Err(format!("The spreadsheet has turned this into a date or a time, {text}. {AS_TEXT}, as in '2/4."))
             }
@@ -181,6 +198,15 @@ impl<'t> RawRow<'t> {
                 "The spreadsheet has turned this into the number {text}, and what was typed is lost. {AS_TEXT}."
             )),
         }
+    }
+
+    /// Reads a date as the range or the fraction that was typed, if the column takes one. Whichever of the day and the
+    /// month came first, only the lesser can begin a range, or be what is left of a strength.
+    fn read_as_typed(&self, at: CellRef, read: TextReader) -> bool {
+        let Some(&[first, second]) = self.table.date_figures.get(&at) else { return false };
+        let less = first.min(second);
+        let more = first.max(second);
+        read(&format!("{less}-{more}")).is_ok() || read(&format!("{less}/{more}")).is_ok()
     }
 
     /// `wanted` finishes the sentence "Give ...".

@@ -4,17 +4,17 @@ use std::collections::HashMap;
 use std::ops::ControlFlow;
 
 use super::column::Schema;
+use super::header::{self, Header, HeadingFit};
+use super::names::NameFit;
 use super::raw_row::{RawRow, text_of};
-use super::{header, namesakes};
-use crate::problem::{Location, Problems};
+use super::{TableEdition, namesakes};
+use crate::problem::Problems;
 use crate::sorting::ColdSort;
-use crate::words::{counted, same};
+use crate::words::same;
 use crate::xlsx::{
     Book, Cell, CellRange, CellRef, CellValue, NumberFormat, Sheet, SheetId, SheetLayout, XlsxError, blocks_named,
 };
 
-/// The header row is looked for among so many cells, so that a player's own long sheet costs little.
-const CELLS_SEARCHED: usize = 3000;
 /// A sheet that lacks more of the columns that we wrote than this is the player's own.
 const MOST_DELETED: usize = 3;
 
@@ -35,62 +35,59 @@ pub(super) struct RawTable {
     pub others: Vec<Cell>,
     /// The numbers among `cells` that their formats show as something else.
     pub shown: HashMap<CellRef, (NumberFormat, String)>,
+    /// For those that are dates, the two numbers that may have been typed.
+    pub date_figures: HashMap<CellRef, [u16; 2]>,
+    /// The rows that do not count, from the top.
+    pub crossed_out: Vec<u32>,
+    /// The columns whose headings are not their own spellings, and so may be the player's after all.
+    pub loosely_headed: Vec<usize>,
+    pub name_fit: NameFit,
+    pub edition: TableEdition,
 }
 
 impl RawTable {
-    pub fn find(schema: &'static dyn Schema, book: &Book, problems: &mut Problems) -> Option<Box<Self>> {
-        let table = Self::named(schema, book, problems);
-        header::warn_of_misnamed(schema, book, table.as_ref().map(|table| table.name.as_str()), problems);
-        let table = table?;
-        if book.has_struck_font() {
-            table.warn_of_struck(book, problems);
-        }
-        Some(table)
-    }
-
-    pub fn named(schema: &'static dyn Schema, book: &Book, problems: &mut Problems) -> Option<Box<Self>> {
+    /// Known only by the name and the headings that we gave it.
+    pub fn written(schema: &'static dyn Schema, book: &Book) -> Option<Box<Self>> {
         for sheet in namesakes(book, schema.sheet()) {
-            match Self::read(schema, book, sheet, problems) {
-                Ok(Some(table)) => return Some(Box::new(table)),
-                Ok(None) => {}
-                Err(error) => problems.error(Location::sheet(&sheet.name), format!("{error}.")),
+            let cells = book.opening_cells(sheet.id).unwrap_or_default();
+            let Some(header) = header::find(schema, cells, TableEdition::First) else { continue };
+            let header = header.down_to(HeadingFit::Spelt);
+            if !header.has_needed() {
+                continue;
+            }
+            let cols = header.cols(&sheet.name, TableEdition::default(), &mut Problems::default());
+            if cols.iter().filter(|col| col.is_none()).count() > MOST_DELETED {
+                return None;
+            }
+            if let Ok(table) = Self::read(book, sheet, &header, cols, u32::MAX) {
+                return Some(Box::new(table));
             }
         }
         None
     }
 
-    pub fn written(schema: &'static dyn Schema, book: &Book) -> Option<Box<Self>> {
-        let table = Self::named(schema, book, &mut Problems::default())?;
-        let deleted = table.cols.iter().filter(|col| col.is_none()).count();
-        (deleted <= MOST_DELETED).then_some(table)
-    }
-
-    fn read(
-        schema: &'static dyn Schema,
+    /// Its rows are those between the header and the row `end`.
+    pub fn read(
         book: &Book,
         sheet: &Sheet,
-        problems: &mut Problems,
-    ) -> Result<Option<Self>, XlsxError> {
-        let first_cells = book.first_cells(sheet.id, CELLS_SEARCHED)?;
-        let Some(header) = header::find(schema, &first_cells) else {
-            problems.warnings.extend(header::doubt(schema, sheet, &first_cells));
-            return Ok(None);
-        };
-        let header_row = header[0].at.row;
-        let cols = header::columns(schema, sheet, header, problems);
-
+        header: &Header,
+        cols: Vec<Option<u32>>,
+        end: u32,
+    ) -> Result<Self, XlsxError> {
+        let header_row = header.at.row;
         let mut cells = Vec::new();
         let mut others = Vec::new();
         let mut take = |cell: Cell| {
-            if cell.at.row > header_row && cols.contains(&Some(cell.at.col)) {
+            if (header_row + 1..end).contains(&cell.at.row) && cols.contains(&Some(cell.at.col)) {
                 cells.push(cell);
             } else if cell.at.row >= header_row {
                 others.push(cell);
             }
         };
-        if first_cells.len() < CELLS_SEARCHED {
-            for cell in first_cells {
-                take(cell);
+        let opening_cells = book.opening_cells(sheet.id)?;
+        if opening_cells.len() < Book::OPENING_CELLS {
+            for cell in opening_cells {
+                take(cell.clone());
             }
         } else {
             book.scan(sheet.id, |cell| {
@@ -99,8 +96,9 @@ impl RawTable {
             })?;
         }
 
+        let loosely_headed = header.chosen().into_iter().filter(|heading| heading.fit > HeadingFit::Spelt);
         let mut table = Self {
-            schema,
+            schema: header.schema,
             sheet: sheet.id,
             name: sheet.name.clone(),
             header_row,
@@ -109,6 +107,11 @@ impl RawTable {
             cells,
             others,
             shown: HashMap::new(),
+            date_figures: HashMap::new(),
+            crossed_out: Vec::new(),
+            loosely_headed: loosely_headed.map(|heading| heading.column).collect(),
+            name_fit: NameFit::Ours,
+            edition: TableEdition::default(),
         };
         table.set_totals_apart();
         for cell in &table.cells {
@@ -116,11 +119,12 @@ impl RawTable {
                 book.rely_on(sheet.id, cell.at.into());
             }
             if let Some(shown) = book.shown(sheet.id, cell) {
+                table.date_figures.extend(book.date_figures(cell, &shown.0).map(|figures| (cell.at, figures)));
                 table.shown.insert(cell.at, shown);
             }
         }
         table.spread_merged_values();
-        Ok(Some(table))
+        Ok(table)
     }
 
     fn set_totals_apart(&mut self) {
@@ -147,6 +151,7 @@ impl RawTable {
     fn spread_merged_values(&mut self) {
         let mut copies = Vec::new();
         let mut copies_shown = Vec::new();
+        let mut copies_figures = Vec::new();
         for merge in self.layout.merges.iter().filter(|merge| merge.rows() > 1) {
             let Some(first) = self.cell(merge.first) else { continue };
             let start = self.cells.partition_point(|cell| cell.at.row <= merge.first.row);
@@ -160,32 +165,18 @@ impl RawTable {
                 if let Some(shown) = self.shown.get(&first.at) {
                     copies_shown.push((at, shown.clone()));
                 }
+                copies_figures.extend(self.date_figures.get(&first.at).map(|figures| (at, *figures)));
             }
         }
         if !copies.is_empty() {
             self.shown.extend(copies_shown);
+            self.date_figures.extend(copies_figures);
             // The merged value goes first, and so outlasts any that the merge hides.
             copies.append(&mut self.cells);
             copies.cold_sort_by_key(|cell| cell.at);
             copies.dedup_by_key(|cell| cell.at);
             self.cells = copies;
         }
-    }
-
-    /// Such a row is read all the same, since a player may have crossed it out only as a tally.
-    fn warn_of_struck(&self, book: &Book, problems: &mut Problems) {
-        let is_struck = |cell: &&Cell| book.inks(self.sheet, cell.at).letters().next().is_some_and(|ink| ink.is_struck);
-        let live_rows = self.rows().filter(|row| !self.schema.is_spent(*row));
-        let mut struck = live_rows.filter_map(|row| row.cells.iter().find(is_struck));
-        let Some(first) = struck.next() else { return };
-        let others = match struck.count() {
-            0 => String::new(),
-            count => format!(" So does what is crossed out in {} below.", counted(count as u64, "row")),
-        };
-        problems.warn(
-            Location::cells(&self.name, first.at),
-            format!("This is crossed out, but it still counts.{others} Delete it, or take off the strikethrough."),
-        );
     }
 
     /// Every column of the schema, whether or not the sheet has it.
@@ -238,7 +229,7 @@ impl<'t> Iterator for RawRows<'t> {
         for cells in by_row(self.rest) {
             self.rest = &self.rest[cells.len()..];
             let row = RawRow { table: self.table, number: cells[0].at.row, cells };
-            if !row.is_blank() && (!self.only_data || row.is_data()) {
+            if !row.is_blank() && (!self.only_data || (row.is_data() && !row.is_crossed_out())) {
                 return Some(row);
             }
         }

@@ -26,11 +26,23 @@ worded! {
 
 impl Column for RulesColumn {
     const SHEET: &'static str = "Rules";
+    const OTHER_NAMES: &'static [&'static str] =
+        &["House Rules", "Settings", "Options", "Optional Rules", "Parameters", "Config", "Setup"];
+    const IS_COMMONPLACE: bool = true;
     const HELP: &'static str = "Choose a preset, then change what you like. An empty Value keeps the preset's own.";
     const NEEDED: &'static [&'static [Self]] = &[&[Self::Setting], &[Self::Value]];
 
+    fn other_headings(self) -> &'static [&'static str] {
+        match self {
+            Self::Setting => &["rule", "house rule", "parameter", "name"],
+            Self::Value => &["amount", "choice", "my value", "set to"],
+        }
+    }
+
     fn is_telltale(text: &str) -> bool {
-        setting_names().any(|name| (name.contains('_') || name == "preset") && same(name, text))
+        // A player's own list may well have a title or a board.
+        let is_telling = |name: &&str| !matches!(*name, "title" | "board" | "grid");
+        setting_names().filter(is_telling).any(|name| same(name, text))
     }
 }
 

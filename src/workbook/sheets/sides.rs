@@ -27,8 +27,25 @@ worded! {
 
 impl Column for SidesColumn {
     const SHEET: &'static str = "Sides";
+    const OTHER_NAMES: &'static [&'static str] =
+        &["Teams", "Factions", "Players", "Armies", "Nations", "Forces", "Belligerents", "Combatants"];
+    const IS_COMMONPLACE: bool = true;
     const HELP: &'static str = "The two sides, and any allies. Command is -2 to +2. With Commander set to player, you give that side's orders.";
     const NEEDED: &'static [&'static [Self]] = &[&[Self::Side]];
+
+    fn other_headings(self) -> &'static [&'static str] {
+        match self {
+            Self::Side => &["team", "faction", "force", "realm", "country", "side name", "army name"],
+            Self::Colour => &["counter colour", "counter color", "side colour"],
+            Self::Edge => &["baseline", "base edge", "table edge", "board edge", "map edge"],
+            Self::Command => &["leadership", "command value"],
+            Self::Reserves => &["reserve pts"],
+            Self::Commander => &["ai", "played by", "controlled by", "controller"],
+            Self::AllyOf => &["allies", "alliance", "fights for", "allies with", "allies of"],
+            Self::Rerolls => &["re-roll policy"],
+            Self::FallBack => &["retreat", "give ground"],
+        }
+    }
 
     fn choices(self, words: DropDownWords) -> Vec<String> {
         match self {

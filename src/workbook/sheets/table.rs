@@ -1,4 +1,4 @@
-//! A plain table on a sheet, known by the sheet's name and its header row, however the player has laid it out.
+//! A plain table on a sheet, known by the sheet's name and its headings, however the player has laid it out.
 //!
 //! These types only see to it that a table is asked for its own columns. The work is done by [`RawTable`], [`RawRow`]
 //! and [`RawWriter`], which are the same for every kind of sheet.
@@ -6,10 +6,12 @@
 use std::marker::PhantomData;
 
 use super::column::{schema, written_schema};
+use super::names::NameFit;
 use super::raw_row::RawRow;
 use super::raw_table::RawTable;
+use super::ticks::TickBox;
 use super::writer::RawWriter;
-use super::{Column, EarlierRows, WrittenColumn};
+use super::{Column, EarlierRows, TableEdition, TableSearch, WrittenColumn};
 use crate::problem::{Location, Problems};
 use crate::xlsx::{Book, Cell, CellRange, Content, Edit, NewCell, SheetId};
 
@@ -23,18 +25,27 @@ pub struct Table<C> {
 }
 
 impl<C: Column> Table<C> {
-    fn new(raw: Box<RawTable>) -> Self {
+    pub(super) fn new(raw: Box<RawTable>) -> Self {
         Self { sheet: raw.sheet, name: raw.name.clone(), header_row: raw.header_row, raw, columns: PhantomData }
     }
 
-    /// The table, unless the workbook has no sheet of its name or only one of the player's own.
+    /// The table, under whatever name the workbook has it. See [`TableSearch`].
     pub fn find(book: &Book, problems: &mut Problems) -> Option<Self> {
-        RawTable::find(schema::<C>(), book, problems).map(Self::new)
+        TableSearch::new(book).find(problems)
     }
 
-    /// As [`Table::find`], without a look at the other sheets.
+    /// The same as [`Table::find`].
     pub fn named(book: &Book, problems: &mut Problems) -> Option<Self> {
-        RawTable::named(schema::<C>(), book, problems).map(Self::new)
+        Self::find(book, problems)
+    }
+
+    pub fn edition(&self) -> TableEdition {
+        self.raw.edition
+    }
+
+    /// The name of its sheet, if that is plainly named for it, and so cannot be the field as well.
+    pub fn own_sheet(&self) -> Option<&String> {
+        (self.raw.name_fit <= NameFit::Plain).then_some(&self.name)
     }
 
     /// Where the column stands on the sheet, if the table has it.
@@ -56,9 +67,13 @@ impl<C: Column> Table<C> {
         self.raw.all_rows().map(Row::new)
     }
 
-    /// The rows of data: not a note or a line of help by itself, and not the headings over again.
+    /// The rows of data: not a note or a line of help by itself, not the headings over again, and not crossed out.
     pub fn rows(&self) -> impl Iterator<Item = Row<'_, C>> {
         self.raw.rows().map(Row::new)
+    }
+
+    pub fn crossed_out_rows(&self) -> impl Iterator<Item = Row<'_, C>> {
+        self.all_rows().filter(Row::is_crossed_out)
     }
 }
 
@@ -100,6 +115,14 @@ impl<'t, C: Column> Row<'t, C> {
 
     pub fn cell(&self, column: C) -> Option<&'t Cell> {
         self.raw.cell(column.index())
+    }
+
+    pub fn is_crossed_out(&self) -> bool {
+        self.raw.is_crossed_out()
+    }
+
+    pub fn tick_box(&self, column: C) -> Option<TickBox> {
+        TickBox::of(self.cell(column)?)
     }
 
     /// Its cell under a heading that is none of our columns.
@@ -185,6 +208,10 @@ impl<'t, C: Column> TableWriter<'t, C> {
 
     pub fn set(&mut self, row: u32, column: C, content: Content, edit: &mut Edit) {
         self.raw.set(row, column.index(), content, edit);
+    }
+
+    pub fn set_tick(&mut self, row: u32, column: C, tick: TickBox, edit: &mut Edit) {
+        self.raw.set_tick(row, column.index(), tick, edit);
     }
 
     /// As [`TableWriter::set`], but leaves a cell alone if its text `is_meant` the same, in the player's own words.

@@ -27,6 +27,7 @@ const LONGEST_NAME: usize = 40;
 
 impl Column for TerrainColumn {
     const SHEET: &'static str = "Terrain";
+    const OTHER_NAMES: &'static [&'static str] = &["Terrain Types", "Terrain Effects", "Terrain Rules", "Ground"];
     const HELP: &'static str = "Add a terrain and put its word in a square, or name a built-in one to change it. An empty cell keeps the value of what it counts as.";
     const NEEDED: &'static [&'static [Self]] = &[
         &[Self::Terrain],
@@ -41,6 +42,19 @@ impl Column for TerrainColumn {
             Self::Passable,
         ],
     ];
+
+    fn other_headings(self) -> &'static [&'static str] {
+        match self {
+            Self::Terrain => &["ground", "feature"],
+            Self::CountsAs => &["treat as", "based on"],
+            Self::Attack => &["assault", "melee", "close combat"],
+            Self::Fire => &["shooting", "firing"],
+            Self::Save => &["saving throw"],
+            Self::EndsMove => &["ends movement", "stops move", "stops movement"],
+            Self::BlocksSight => &["blocks los", "blocks view"],
+            _ => &[],
+        }
+    }
 
     fn choices(self, _: DropDownWords) -> Vec<String> {
         match self {

@@ -31,6 +31,8 @@ worded! {
 
 impl Column for TroopsColumn {
     const SHEET: &'static str = "Troops";
+    const OTHER_NAMES: &'static [&'static str] = &["Troop Types", "Unit Types", "Types", "Troop Stats", "Unit Stats"];
+    const IS_COMMONPLACE: bool = true;
     const HELP: &'static str =
         "Change a type, or add your own and put its name on the board. An empty cell keeps the usual value.";
     const NEEDED: &'static [&'static [Self]] = &[
@@ -54,6 +56,19 @@ impl Column for TroopsColumn {
         ],
     ];
 
+    fn other_headings(self) -> &'static [&'static str] {
+        match self {
+            Self::Type => &["unit type", "unit"],
+            Self::Strength => &["str"],
+            Self::Move => &["speed"],
+            Self::Fire => &["firing"],
+            Self::CloseCombat => &["hand to hand"],
+            Self::CountsAs => &["fights as", "treat as", "based on"],
+            Self::Hits => &["hit points", "hp", "wounds"],
+            _ => &[],
+        }
+    }
+
     fn choices(self, _: DropDownWords) -> Vec<String> {
         match self {
             Self::Weapon => owned(Weapon::words().chain([NONE])),
@@ -68,7 +83,7 @@ impl Column for TroopsColumn {
     }
 
     fn is_telltale(text: &str) -> bool {
-        Arm::from_word(text).is_some()
+        text.split_whitespace().any(|word| Arm::from_word(word).is_some())
     }
 }
 

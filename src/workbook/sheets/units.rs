@@ -26,9 +26,24 @@ worded! {
 
 impl Column for UnitsColumn {
     const SHEET: &'static str = "Units";
+    const OTHER_NAMES: &'static [&'static str] =
+        &["Reinforcements", "Order of Battle", "OOB", "Orbat", "Regiments", "Roster", "Named Units"];
+    const IS_COMMONPLACE: bool = true;
     const HELP: &'static str = "Named units, and those still to come. Arrives is a turn, or a roll such as 5+ or 5+ from turn 3. Enters is a square, or random.";
     const NEEDED: &'static [&'static [Self]] =
         &[&[Self::Name, Self::Side], &[Self::Side, Self::Type], &[Self::Name, Self::Type]];
+
+    fn other_headings(self) -> &'static [&'static str] {
+        match self {
+            Self::Name => &["regiment"],
+            Self::Side => &["team", "faction", "realm", "country", "owner"],
+            Self::Type => &["arm", "kind", "troops"],
+            Self::Quality => &["grade", "experience"],
+            Self::Strength => &["str", "hits", "hit points", "hp", "rating"],
+            Self::Arrives => &["arrive on", "arrival turn", "turn of arrival", "comes on"],
+            Self::Enters => &["entry point", "entry square", "enters at", "arrives at"],
+        }
+    }
 
     fn choices(self, words: DropDownWords) -> Vec<String> {
         match self {

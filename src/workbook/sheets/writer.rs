@@ -1,9 +1,10 @@
 //! Writing in a table that we share with the player. It gains any column or row that it lacks, an Excel Table or a
 //! filter over it takes them in, and whatever is in the way moves aside.
 
-use super::raw_row::text_of;
+use super::raw_row::{RawRow, text_of};
 use super::raw_table::RawTable;
 use super::room::Room;
+use super::ticks::TickBox;
 use crate::problem::{Location, Problems};
 use crate::xlsx::{CellRange, CellRef, CellValue, Content, Edit, NewCell};
 
@@ -23,7 +24,7 @@ pub(super) struct RawWriter<'t> {
 
 impl<'t> RawWriter<'t> {
     pub fn new(table: &'t RawTable) -> Self {
-        let last_data_row = table.rows().last().map_or(table.header_row, |row| row.number);
+        let last_data_row = table.all_rows().filter(RawRow::is_data).last().map_or(table.header_row, |row| row.number);
         let mut last_row = last_data_row;
         for merge in &table.layout.merges {
             if merge.first.row <= last_data_row && table.cols.contains(&Some(merge.first.col)) {
@@ -58,6 +59,14 @@ impl<'t> RawWriter<'t> {
             edit.set_cell(self.table.sheet, at, content);
         } else {
             edit.set_cell_like(self.table.sheet, at, content, self.model_col());
+        }
+    }
+
+    pub fn set_tick(&mut self, row: u32, column: usize, tick: TickBox, edit: &mut Edit) {
+        let at = self.prepare(row, column, edit);
+        match tick.mark() {
+            Some(mark) => edit.set_cell(self.table.sheet, at, mark),
+            None => edit.set_truth(self.table.sheet, at, tick.is_ticked),
         }
     }
 

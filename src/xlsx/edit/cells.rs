@@ -21,8 +21,10 @@ use super::{runs, tables, workbook};
 use crate::sorting::ColdSort;
 use crate::xlsx::address::{CellRange, CellRef};
 use crate::xlsx::book::{Book, Sheet};
+use crate::xlsx::colour::Rgb;
 use crate::xlsx::error::{Result, XlsxError};
 use crate::xlsx::geometry::{EMU_PER_POINT, Emu};
+use crate::xlsx::ink::is_struck;
 use crate::xlsx::layout::block_of;
 use crate::xlsx::look::{DEFAULT_ROW_POINTS, span};
 use crate::xlsx::rows::{RowReader, SheetPiece, cells_of};
@@ -37,6 +39,8 @@ pub enum Restyle {
     /// Only if it shows no format yet.
     Plain(Style),
     LikeColumn(u32),
+    /// It keeps its format, and its number is stored as TRUE or FALSE.
+    Truth,
 }
 
 struct CellEdit {
@@ -47,6 +51,7 @@ struct CellEdit {
 #[derive(Default)]
 struct RowEdits {
     cells: BTreeMap<u32, CellEdit>,
+    fills: BTreeMap<u32, Option<Rgb>>,
     least_height: Emu,
 }
 
@@ -66,6 +71,10 @@ pub struct CellEdits {
 impl CellEdits {
     pub fn set(&mut self, at: CellRef, content: Content, restyle: Restyle) {
         self.rows.entry(at.row).or_default().cells.insert(at.col, CellEdit { content, restyle });
+    }
+
+    pub fn shade(&mut self, at: CellRef, fill: Option<Rgb>) {
+        self.rows.entry(at.row).or_default().fills.insert(at.col, fill);
     }
 
     pub fn raise_row(&mut self, row: u32, height: Emu) {
@@ -278,11 +287,27 @@ impl CellWriter<'_, '_> {
         match edits {
             Some(edits) => {
                 self.relocator.format_if_new(index, &mut row);
+                self.shade_cells(index, &mut row, edits)?;
                 self.write_edited_row(index, &row, edits)?;
             }
             None => row.write(&mut self.text),
         }
         self.part.take_if_long(&mut self.text)
+    }
+
+    /// Changes the formats of the cells that get new fills, and adds those that the row lacks.
+    fn shade_cells(&mut self, index: u32, row: &mut Element, edits: &RowEdits) -> Result<()> {
+        if edits.fills.is_empty() {
+            return Ok(());
+        }
+        let mut cells: BTreeMap<u32, Element> = cells_of(row).map(|(col, cell)| (col, cell.clone())).collect();
+        for (&col, &fill) in &edits.fills {
+            let format = self.formats.filled(self.format(row, col, cells.get(&col)), fill)?;
+            cells.entry(col).or_insert_with(|| row.new_element("c")).set("s", format);
+        }
+        row.children.retain(|child| !child.is("c"));
+        row.children.splice(..0, cells.into_iter().map(|(col, cell)| cell.with("r", CellRef::new(index, col))));
+        Ok(())
     }
 
     fn write_edited_row(&mut self, index: u32, row: &Element, edits: &RowEdits) -> Result<()> {
@@ -324,14 +349,25 @@ impl CellWriter<'_, '_> {
     ) -> Result<()> {
         let content = &edit.content;
         let model_col = if let Restyle::LikeColumn(col) = edit.restyle { col } else { at.col };
-        let old_format = self.format(row, model_col, old.get(&model_col).copied());
-        let font = self.book.styles()?.font(old_format);
+        let mut old_format = self.format(row, model_col, old.get(&model_col).copied());
+        let mut font = self.book.styles()?.font(old_format);
+        // What is crossed out does not count, so an empty cell must not hand that on.
+        let was_empty = old.get(&at.col).is_none_or(|cell| cell.children.is_empty());
+        if was_empty && *content != Content::Empty && font.is_some_and(is_struck) {
+            old_format = self.formats.unstruck(old_format)?;
+            font = None;
+        }
         let format = match edit.restyle {
             Restyle::Wrap => self.formats.wrapping(old_format)?,
             Restyle::To(style) => self.formats.of(style, content)?,
             Restyle::Plain(style) if old_format == 0 => self.formats.of(style, content)?,
-            Restyle::Keep | Restyle::Plain(_) | Restyle::LikeColumn(_) => old_format,
+            Restyle::Keep | Restyle::Plain(_) | Restyle::LikeColumn(_) | Restyle::Truth => old_format,
         };
+        if let (Restyle::Truth, Content::Number(truth)) = (edit.restyle, content) {
+            let cell = row.new_element("c t=\"b\"").with("r", at).with("s", format);
+            cell.with_child(row.new_element("v").with_text(&truth.to_string())).write(&mut self.text);
+            return Ok(());
+        }
 
         let runs = old.get(&at.col).and_then(|old| self.in_runs(old, content));
         let string = match self.edits.inkings.get(&at) {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::content::{Content, Style};
 use super::output::{Dialect, Output, PartKind};
 use crate::xlsx::book::Book;
+use crate::xlsx::colour::Rgb;
 use crate::xlsx::error::Result;
 use crate::xlsx::styles::DEFAULT_FONT_POINTS;
 use crate::xlsx::xml::Element;
@@ -55,6 +56,31 @@ impl<'a> Formats<'a> {
         let mut format = format.clone().with("applyAlignment", 1);
         format.ensure(format.new_element("alignment"), &[]).set("wrapText", 1);
         Ok(intern(root, "cellXfs", format))
+    }
+
+    /// The number of a format that is like `index` but has no line through its text.
+    pub fn unstruck(&mut self, index: usize) -> Result<usize> {
+        let Some(mut font) = self.book.styles()?.font(index).cloned() else { return Ok(index) };
+        font.children.retain(|child| !child.is("strike"));
+        let root = self.root()?;
+        let Some(format) = root.list("cellXfs").get(index).and_then(|entry| entry.find("xf")).cloned() else {
+            return Ok(index);
+        };
+        let font = intern(root, "fonts", font);
+        Ok(intern(root, "cellXfs", format.with("fontId", font)))
+    }
+
+    /// The number of a format that is like `index` but has this fill.
+    pub fn filled(&mut self, index: usize, fill: Option<Rgb>) -> Result<usize> {
+        let root = self.root()?;
+        let formats = root.list("cellXfs");
+        let entry = formats.get(index).or(formats.first());
+        let Some(format) = entry.and_then(|entry| entry.find("xf")).cloned() else { return Ok(index) };
+        let fill = match fill {
+            Some(rgb) => intern(root, "fills", solid_fill(root, &format!("FF{rgb}"))),
+            None => 0,
+        };
+        Ok(intern(root, "cellXfs", format.with("fillId", fill).with("applyFill", 1)))
     }
 
     pub fn write(self, output: &mut Output<'_>) -> Result<()> {
@@ -130,7 +156,7 @@ fn build(root: &mut Element, style: Style, is_number: bool) -> Element {
         None => 0,
     };
     let fill = match style {
-        Style::Header | Style::HeaderRight => intern(root, "fills", slate_fill(root)),
+        Style::Header | Style::HeaderRight => intern(root, "fills", solid_fill(root, SLATE)),
         _ => 0,
     };
     let border = match style {
@@ -147,10 +173,10 @@ fn build(root: &mut Element, style: Style, is_number: bool) -> Element {
     root.new_element(&tag).with_child(root.new_element(alignment_tag(style, is_number)))
 }
 
-fn slate_fill(root: &Element) -> Element {
+fn solid_fill(root: &Element, colour: &str) -> Element {
     let pattern = root
         .new_element(r#"patternFill patternType="solid""#)
-        .with_child(root.new_element("fgColor").with("rgb", SLATE));
+        .with_child(root.new_element("fgColor").with("rgb", colour));
     root.new_element("fill").with_child(pattern)
 }
 

@@ -88,6 +88,16 @@ impl<'a> Edit<'a> {
         self.sheet(sheet).cells.set(at, content.into(), Restyle::Keep);
     }
 
+    /// As [`Edit::set_cell`], with TRUE or FALSE, so that a tick box stays one.
+    pub fn set_truth(&mut self, sheet: SheetId, at: CellRef, truth: bool) {
+        self.sheet(sheet).cells.set(at, u8::from(truth).into(), Restyle::Truth);
+    }
+
+    /// Gives a cell a plain fill, or none, and keeps the rest of its format.
+    pub fn shade_cell(&mut self, sheet: SheetId, at: CellRef, fill: Option<super::Rgb>) {
+        self.sheet(sheet).cells.shade(at, fill);
+    }
+
     /// As [`Edit::set_cell`], and turns on Wrap Text, without which Excel shows several lines as one.
     pub fn set_wrapped_cell(&mut self, sheet: SheetId, at: CellRef, content: impl Into<Content>) {
         self.sheet(sheet).cells.set(at, content.into(), Restyle::Wrap);
