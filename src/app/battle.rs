@@ -33,6 +33,8 @@ view! {
         pub ending: Option<String>,
         pub awaiting_orders: Option<String>,
         pub warnings: Vec<String>,
+        /// Those of the warnings that tell of a guess.
+        pub guesses: Vec<String>,
     }
 }
 
@@ -182,6 +184,7 @@ impl OpenBattle {
             ending: battle.chronicle().outcome().map(|outcome| outcome.ending.to_string()),
             awaiting_orders: options.map(|options| options.setup.sides[options.side].name.clone()),
             warnings: texts(&battle.warnings),
+            guesses: battle.warnings.iter().filter(|warning| warning.is_guess).map(Problem::to_string).collect(),
         }
     }
 

@@ -50,7 +50,7 @@ pub use crate::file_name::{FileName, TURN};
 pub use crate::problem::{Asked, Error, Problem};
 pub use crate::report::{Format, ImageFormat, Voice, WriteUpOptions};
 pub use crate::store::{Overwrite, Store};
-pub use crate::words::{Worded, counted, listed, whole_number};
+pub use crate::words::{Worded, counted, is_control, listed, printable, whole_number};
 pub use crate::workbook::board::{Hue, Medium};
 pub use crate::workbook::export::Separator;
 pub use crate::workbook::template::{BATTLES, Design};

@@ -47,7 +47,7 @@ impl BattleReading {
     /// Fails if there is no field. Other problems may be what the new sheets are needed for.
     pub fn adopt(bytes: Vec<u8>, name: &FileName, options: &BattleOptions) -> Result<Adopted, Error> {
         let reading = WorkbookReading::open(bytes, name, options)?;
-        let adoption = Adoption::of(&reading)?;
+        let adoption = Adoption::of(&reading, reading.board.as_ref())?;
         let left = WorkbookReading::open(adoption.bytes.clone(), name, options)?.problems;
         let has_problems = !left.errors.is_empty() || !left.warnings.is_empty();
         if options.strict && has_problems {

@@ -10,6 +10,7 @@ use rust_xlsxwriter::{
 
 use super::{BatchResults, SettledBattle, tables};
 use crate::engine::battle::SideId;
+use crate::problem::Problem;
 use crate::sorting::ColdSort;
 use crate::words::{capitalised, counted};
 use crate::workbook::export::DataTable;
@@ -101,7 +102,24 @@ pub fn workbook(results: &BatchResults, seed: u64) -> Result<Vec<u8>, XlsxError>
         }
         sheets.push(sheet("Problems", "Mend these and run the batch again.", &[30, 110], &table)?);
     }
+    let guesses = guesses(&results.settled);
+    if !guesses.rows.is_empty() {
+        let help = "These battles were fought on a guess. Correct any that is wrong, and run the batch again.";
+        sheets.push(sheet("Guesses", help, &[30, 110], &guesses)?);
+    }
     bind(sheets)
+}
+
+/// A row for each battle that rests on a guess.
+fn guesses(battles: &[SettledBattle]) -> DataTable {
+    let mut table = DataTable::new(["battle", "guesses"]);
+    for battle in battles {
+        let lines = Problem::guesses(&battle.warnings);
+        if !lines.is_empty() {
+            table.rows.push(vec![(&battle.name).into(), lines.join("\n").into()]);
+        }
+    }
+    table
 }
 
 /// A row for each side, the most victorious first.
@@ -168,6 +186,10 @@ fn totals_help(results: &BatchResults, seed: u64) -> String {
     }
     if !results.failed.is_empty() {
         help += &format!(" {} on the Problems sheet.", results.failed.len());
+    }
+    let guessed = guesses(&results.settled).rows.len();
+    if guessed > 0 {
+        help += &format!(" {guessed} fought on a guess: see Guesses.");
     }
     help + " The difference is the enemy's losses less the side's own."
 }

@@ -3,7 +3,7 @@
 use super::flags::{CsvFlags, FightingFlags, JobsFlag, JsonFlag};
 use super::progress::in_steps;
 use super::{Done, console};
-use crate::app::{Error, ExtraOutputs, FileName, OpenBatch, Overwrite, Store, counted};
+use crate::app::{Error, ExtraOutputs, FileName, OpenBatch, Overwrite, Problem, Store, counted};
 use crate::native::Disk;
 
 #[derive(Debug, clap::Args)]
@@ -48,7 +48,8 @@ pub fn run(args: BatchArgs) -> Done {
 
     console::warn(&view.warnings);
     for battle in &view.battles {
-        console::warn(battle.warnings.iter().map(|warning| format!("{}: {warning}", battle.input)));
+        let in_file: Vec<Problem> = battle.problems.iter().map(|problem| problem.of_file(&battle.input)).collect();
+        console::notify(&in_file);
     }
     for failed in &view.failed {
         console::error(&failed.error);

@@ -68,7 +68,7 @@ pub fn run(args: CampaignArgs) -> Done {
     in_steps(run.size(), |_| run.step());
     let saved = meanwhile("Saving", || run.save())?;
 
-    console::warn(campaign.warnings()?);
+    console::notify(campaign.warnings()?);
     if args.saving.output.is_none()
         && let Some(later) = campaign.later_copy(saved.as_ref())
     {

@@ -38,7 +38,7 @@ pub fn run(args: CheckArgs) -> Done {
         console::show(format_args!("What could be read:\n{}", field::draw(&partial_field)));
     }
     let battle = reading.start()?;
-    console::warn(battle.warnings());
+    console::notify(battle.warnings());
 
     write_files(&args, &battle)?;
     if args.json.json {
@@ -95,7 +95,8 @@ fn tell(args: &CheckArgs, battle: &OpenBattle) {
     for name in [&args.map, &args.csv].into_iter().flatten() {
         console::say(format_args!("Wrote {name}"));
     }
-    match board.warnings.len() {
+    match battle.warnings().iter().filter(|warning| !warning.is_guess).count() {
+        0 if !board.warnings.is_empty() => console::say("No errors."),
         0 => console::say("No problems found."),
         count => console::say(format_args!("No errors, and {}.", counted(count as u64, "warning"))),
     }

@@ -3,14 +3,22 @@
 
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
-use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, OnceLock};
 
 use anstyle::{AnsiColor, Style};
 
-use crate::app::Error;
+pub use crate::app::printable as clean;
+use crate::app::{Error, Problem, is_control};
 
 /// Why results were lost, unless it was only that their reader had gone.
 static LOST: OnceLock<String> = OnceLock::new();
+/// The guesses that the results rest on, which are printed last.
+static GUESSES: Mutex<Vec<Problem>> = Mutex::new(Vec::new());
+/// The results are for another program to read, so nothing else may follow them.
+static IS_DATA: AtomicBool = AtomicBool::new(false);
+/// The most guesses that are printed.
+const MOST_GUESSES: usize = 50;
 
 /// Prints a line of results.
 pub fn say(text: impl Display) {
@@ -35,7 +43,45 @@ fn has_no_reader(error: &std::io::Error) -> bool {
 
 /// Prints the result of `--json`.
 pub fn json(view: &impl serde::Serialize) {
-    show(serde_json::to_string_pretty(view).unwrap_or_default());
+    IS_DATA.store(true, Ordering::Relaxed);
+    // JSON itself escapes only some of the characters that can steer a terminal.
+    let mut json = String::new();
+    for character in serde_json::to_string_pretty(view).unwrap_or_default().chars() {
+        if character != '\n' && is_control(character) {
+            json += &format!("\\u{:04x}", u32::from(character));
+        } else {
+            json.push(character);
+        }
+    }
+    show(json);
+}
+
+/// Prints results that are a CSV file.
+pub fn csv(bytes: &[u8]) {
+    IS_DATA.store(true, Ordering::Relaxed);
+    say(String::from_utf8_lossy(bytes).trim_end());
+}
+
+/// Prints the warnings among these now, and keeps the guesses for [`tell_guesses`].
+pub fn notify(problems: &[Problem]) {
+    warn(problems.iter().filter(|problem| !problem.is_guess));
+    if let Ok(mut guesses) = GUESSES.lock() {
+        guesses.extend(problems.iter().filter(|problem| problem.is_guess).cloned());
+    }
+}
+
+/// Prints the guesses last, where they will be seen.
+pub fn tell_guesses() {
+    let Ok(guesses) = GUESSES.lock() else { return };
+    if guesses.is_empty() {
+        return;
+    }
+    let mut lines = Problem::guesses(&guesses[..guesses.len().min(MOST_GUESSES)]);
+    if guesses.len() > MOST_GUESSES {
+        lines.push(format!("There are {} more.", guesses.len() - MOST_GUESSES));
+    }
+    let text = format!("\nWe guessed:\n  {}", lines.join("\n  "));
+    if IS_DATA.load(Ordering::Relaxed) { aside(text) } else { say(text) }
 }
 
 /// Prints a line that is not a result, such as progress.
@@ -73,34 +119,10 @@ pub fn width() -> Option<usize> {
     }
 }
 
-/// The text without anything that could steer a terminal. Line breaks stay.
-pub fn clean(text: &str) -> String {
-    let mut cleaned = String::with_capacity(text.len());
-    for character in text.chars() {
-        match character {
-            '\n' => cleaned.push('\n'),
-            '\t' => cleaned.push(' '),
-            // These change the direction of the text that follows.
-            '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => {}
-            _ if character.is_control() => {}
-            _ => cleaned.push(character),
-        }
-    }
-    cleaned
-}
-
 /// Fails if any result could not be printed, as when standard output is a file on a full disk.
 pub fn check_printed() -> Result<(), Error> {
     match LOST.get() {
         Some(why) => Err(Error::new(format!("The results could not be printed: {why}."))),
         None => Ok(()),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn control_characters_never_reach_the_terminal() {
-        assert_eq!(super::clean("a\u{1b}[2J\u{9b}\r\u{202e}b\tc\nd"), "a[2Jb c\nd");
     }
 }

@@ -143,6 +143,7 @@ impl Command {
 
 /// Tells of any failure, and gives the exit code.
 fn finish(done: Done) -> u8 {
+    console::tell_guesses();
     let done = done.and_then(|()| console::check_printed().map_err(CommandFailure::Input));
     match done {
         Ok(()) => EXIT_SUCCESS,

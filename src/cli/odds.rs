@@ -83,7 +83,7 @@ impl OddsArgs {
 pub fn run(args: OddsArgs) -> Done {
     check_flags(&args)?;
     let mut job = job(&args)?;
-    console::warn(&job.warnings);
+    console::notify(&job.warnings);
 
     let overwrite = Overwrite::forced(args.force);
     let csv_file = match &args.csv {
@@ -105,7 +105,7 @@ pub fn run(args: OddsArgs) -> Done {
 
     let csv = || odds.table().to_csv(args.style.separator());
     match &odds {
-        _ if args.prints_csv() => console::say(String::from_utf8_lossy(&csv()).trim_end()),
+        _ if args.prints_csv() => console::csv(&csv()),
         _ if args.json.json => console::json(&odds),
         Odds::One(answer) => console::say(told(answer, heading(answer, &args))),
         Odds::Several(comparison) => console::say(compared(comparison, heading(&comparison.rows[0].answer, &args))),

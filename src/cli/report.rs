@@ -65,7 +65,7 @@ pub fn run(args: ReportArgs) -> Done {
     let bytes = Disk.read(&args.file)?;
     let written = if OpenCampaign::is_campaign(bytes.clone()) {
         let campaign = meanwhile("Reading", || OpenCampaign::open(&Disk, &args.file, &reading))?;
-        console::warn(campaign.warnings()?);
+        console::notify(campaign.warnings()?);
         if !campaign.has_story() {
             warn_of_unfought("campaign");
         }
@@ -73,7 +73,7 @@ pub fn run(args: ReportArgs) -> Done {
     } else {
         let reading = Disk.options_for(&args.file, &reading);
         let battle = meanwhile("Reading", || OpenBattle::open(bytes, &args.file, &reading))?;
-        console::warn(battle.warnings());
+        console::notify(battle.warnings());
         let result = battle.result(None);
         if result.turns == 0 && !result.finished {
             warn_of_unfought("resolve");

@@ -73,7 +73,7 @@ impl ResolveArgs {
 pub fn run(ResolveCall { args, report }: ResolveCall) -> Done {
     let mut battle = meanwhile("Reading", || OpenBattle::load(&Disk, &args.file, &args.options()))?;
     let warnings_told = battle.warnings().len();
-    console::warn(battle.warnings());
+    console::notify(battle.warnings());
     if battle.was_finished() {
         tell_of_finished(&args, &battle);
         if report.is_some() {
@@ -97,7 +97,7 @@ pub fn run(ResolveCall { args, report }: ResolveCall) -> Done {
     } else {
         save(&args, &args.outputs(report), &mut battle)?
     };
-    console::warn(&battle.warnings()[warnings_told..]);
+    console::notify(&battle.warnings()[warnings_told..]);
 
     if args.json.json {
         console::json(&battle.result(Some(&saved)));

@@ -22,6 +22,8 @@ pub enum Fix {
     Sides,
     /// Say what is meant by shapes with this Shape, Colour and Size.
     Key([String; 3]),
+    /// Confirm or correct a guess, which is saved with a question mark.
+    Confirm,
     NewBattle,
     NewCampaign,
     AsCampaign,
@@ -52,15 +54,23 @@ impl fmt::Display for Fix {
             Self::Sides => "Run `boardless adopt` on this file, then say on its Sides sheet which are the two sides \
                             and which are allies, or on its Key which are scenery."
                 .into(),
+            Self::Confirm => "The saved workbook has each guess with a question mark, on its Key or Sides sheet. Correct \
+                              it there, or take the mark off."
+                .into(),
+            Self::Key([shape, ..]) if shape.starts_with("picture ") => format!(
+                "Say so in the alt text of any copy, as in \"Red: cavalry\", \"woods\" or \"ignore\". Or run `boardless \
+                 adopt`, which shows it on the Key sheet as \"{shape}\"."
+            ),
             Self::Key([shape, colour, size]) => {
                 let colour = if colour.is_empty() { String::new() } else { format!(", Colour \"{colour}\"") };
+                let shape = if shape.contains('"') { format!("'{shape}'") } else { format!("\"{shape}\"") };
                 // Only the colour of a cell has no size, and it cannot be troops.
                 let rest = match size.as_str() {
                     "" => "Means a terrain".to_owned(),
                     size => format!("Size \"{size}\", Means a terrain, a troop type"),
                 };
                 format!(
-                    "Add a row to the Key sheet: Shape \"{shape}\"{colour}, {rest} or \"ignore\". `boardless adopt` \
+                    "Add a row to the Key sheet: Shape {shape}{colour}, {rest} or \"ignore\". `boardless adopt` \
                      adds such rows for you."
                 )
             }

@@ -50,6 +50,31 @@ impl Problem {
         Self { fixes: self.fixes.clone(), is_guess: self.is_guess, ..Self::at(place, format!("{lead}{cause}")) }
     }
 
+    /// The same, led by the name of its file, for a list of several files' problems.
+    pub fn of_file(&self, file: &str) -> Self {
+        let cause =
+            if self.fixes.contains(&Fix::Confirm) { Self { place: None, ..self.clone() } } else { self.clone() };
+        Self { place: None, ..cause.told_at(Location::named(file), &format!("{file}: ")) }
+    }
+
+    /// A line for each of the guesses among these.
+    pub fn guesses(problems: &[Self]) -> Vec<String> {
+        let mut lines = Vec::new();
+        let mut are_on_sheets = false;
+        for guess in problems.iter().filter(|problem| problem.is_guess) {
+            if guess.fixes.contains(&Fix::Confirm) {
+                are_on_sheets = true;
+                lines.push(guess.message.clone());
+            } else {
+                lines.push(guess.to_string());
+            }
+        }
+        if are_on_sheets {
+            lines.push(Fix::Confirm.to_string());
+        }
+        lines
+    }
+
     /// The message, and its fixes as the program words them.
     pub fn text(&self) -> String {
         let mut text = self.message.clone();

@@ -3,8 +3,8 @@
 use super::board::{self, Adoption};
 use super::fill::{Amended, RowChange, fill, find, typed};
 use super::sheets::{
-    self, Column, DropDownWords, EventsColumn, KeyHeading, NotesColumn, OrdersColumn, RulesColumn, SidesColumn, Table,
-    TableWriter, TerrainColumn, TroopsColumn, UnitsColumn,
+    self, Column, DropDownWords, EventsColumn, NotesColumn, OrdersColumn, RulesColumn, SidesColumn, Table, TableWriter,
+    TerrainColumn, TroopsColumn, UnitsColumn,
 };
 use super::{HouseSheet, WorkbookBattle, WorkbookReading};
 use crate::engine::battle::Setup;
@@ -15,14 +15,6 @@ use crate::xlsx::{Book, Content, Edit, NewSheet};
 impl WorkbookReading {
     fn blank<C: Column>(&self) -> NewSheet {
         sheets::blank::<C>(DropDownWords::of(&self.rules, &[]))
-    }
-
-    /// Says what each look of shape means. A look is its Shape, Colour and Size.
-    pub fn with_meanings(&self, meanings: &[([String; 3], String)]) -> Amended {
-        let changes = |table: &Table<KeyHeading>| {
-            meanings.iter().map(|(look, means)| meaning_change(table, look, means)).collect()
-        };
-        fill(&self.book, || self.blank::<KeyHeading>(), changes)
     }
 
     /// An empty value leaves the setting to the preset.
@@ -72,8 +64,8 @@ impl WorkbookReading {
     }
 
     /// Sides and Rules, with what was found on the board.
-    pub fn adopted(&self) -> Amended {
-        Ok(Adoption::of_sides(self)?.bytes)
+    pub fn adopted(&self, board: Option<&board::Board>) -> Amended {
+        Ok(Adoption::of_sides(self, board)?.bytes)
     }
 
     /// The nation must have a row on Sides.
@@ -85,17 +77,6 @@ impl WorkbookReading {
             };
         fill(&self.book, || self.blank::<SidesColumn>(), changes)
     }
-}
-
-fn meaning_change(table: &Table<KeyHeading>, look: &[String; 3], means: &str) -> RowChange<KeyHeading> {
-    const LOOK: [KeyHeading; 3] = [KeyHeading::Shape, KeyHeading::Colour, KeyHeading::Size];
-    let row = table.rows().find(|row| LOOK.map(|column| row.text(column)) == *look);
-    let mut cells = Vec::new();
-    if row.is_none() {
-        cells.extend(LOOK.into_iter().zip(look.iter().map(Content::from)));
-    }
-    cells.push((KeyHeading::Means, means.into()));
-    RowChange { row: row.map(|row| row.number), cells }
 }
 
 fn setting_change(table: &Table<RulesColumn>, name: &str, value: &str) -> RowChange<RulesColumn> {

@@ -1,6 +1,6 @@
 //! A battle in its workbook: read, fought on, and written back.
 
-use super::board::Board;
+use super::board::{Board, with_guesses};
 use super::resume::{self, ResumedBattle};
 use super::sheets::Note;
 use super::{BattleOptions, Illustrator, WorkbookReading, briefing, write};
@@ -185,6 +185,7 @@ impl WorkbookBattle {
     pub fn to_bytes(&mut self) -> Result<Vec<u8>, Error> {
         let mut problems = Problems::default();
         let bytes = write::workbook(self, &mut problems).map_err(|why| Error::from(why).in_file(&self.reading.name))?;
+        let bytes = with_guesses(bytes, &self.reading, &self.board).map_err(|why| why.in_file(&self.reading.name))?;
         let bytes = briefing::renew(self, bytes).map_err(|why| why.in_file(&self.reading.name))?;
 
         if self.strict {

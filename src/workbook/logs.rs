@@ -86,7 +86,8 @@ pub fn write(battle: &WorkbookBattle, edit: &mut Edit, problems: &mut Problems) 
 
     let new_names = battle.reading.record().map(|record| new_names(battle, record, old_log.as_ref()));
     let earlier = new_names.as_ref().map_or(EarlierRows::Other, EarlierRows::Same);
-    let mut sheet = result::sheet(title, battle.preset, battle.seed(), chronicle);
+    let guessed = result::guessed(&battle.warnings, old_result.as_ref());
+    let mut sheet = result::sheet(title, battle.preset, battle.seed(), chronicle, guessed);
     sheet.tab_colour = Some(TAB_COLOUR);
     result::write(book, old_result, sheet, earlier, edit, problems)?;
     write_table(book, old_casualties, export::casualties(title, chronicle), earlier, edit, problems)?;

@@ -55,6 +55,7 @@ impl WorkbookReading {
         }
         let overrides = stored.as_ref().map_or(&[][..], |stored| &stored.record.overrides);
         let last_run = stored.as_ref().and_then(|stored| stored.record.runs.last());
+        let end = stored.as_ref().and_then(|stored| stored.record.end.as_ref());
         let begun_under = last_run.map(|run| run.rules.settings.edition);
 
         let search = if options.restart { TableSearch::afresh(&book) } else { TableSearch::new(&book) };
@@ -69,7 +70,7 @@ impl WorkbookReading {
         let units = units_table.as_ref().map(|table| sheets::read_units(table, troops, problems)).unwrap_or_default();
         let key_table = search.find(problems);
         let notes_table = find_notes(&book, problems);
-        let key = key_table.as_ref().map(|table| sheets::read_key(table, &rules, problems)).unwrap_or_default();
+        let key = key_table.as_ref().map(|table| sheets::read_key(&book, table, &rules, problems)).unwrap_or_default();
         let notes = notes_table.as_ref().map(|table| sheets::read_notes(table, problems)).unwrap_or_default();
         let orders = OrdersSheet::new(search.find(problems), problems);
 
@@ -94,6 +95,7 @@ impl WorkbookReading {
             key,
             memory,
             restart: options.restart,
+            is_over: end.is_some_and(|end| end.progress.outcome.is_some()),
             is_of_old_campaign: options.is_of_old_campaign,
             terrains: rules.terrains.clone(),
             ..Hints::new(troops.clone())
@@ -160,6 +162,7 @@ impl WorkbookReading {
     pub fn refusal(&self, strict: bool) -> Error {
         let Problems { mut errors, mut warnings } = self.problems.clone();
         if !strict {
+            warnings.retain(|warning| !warning.is_guess);
             for warning in &mut warnings {
                 warning.message.insert_str(0, "(warning) ");
             }

@@ -154,7 +154,7 @@ impl WorkbookReading {
         let board = self.board.as_ref().ok_or_else(|| self.error(self.problems.errors.clone()))?;
         let mut problems = Problems::default();
         match self.write_deployment(board, setup, commanders, origin, &mut problems) {
-            Ok(bytes) if problems.errors.is_empty() => Ok(bytes),
+            Ok(bytes) if problems.errors.is_empty() => board::with_guessed_key(bytes, self, board),
             Ok(_) => Err(self.error(problems.errors)),
             Err(error) => Err(Error::from(error).in_file(&self.name)),
         }

@@ -52,10 +52,10 @@ pub use book::{Book, Sheet, SheetId};
 pub use cells::{Cell, CellValue};
 pub use colour::Rgb;
 pub use conditional::ConditionalFormat;
-pub use drawing::{Outline, Shape, ShapeId, Stroke};
+pub use drawing::{Image, Outline, Shape, ShapeId, Stroke};
 pub use edit::{
-    ColumnDropDown, Content, DropDown, Edit, Inking, Insertion, NewCell, NewPicture, NewShape, NewSheet, Reshape,
-    ReshapedList, Style,
+    ColumnDropDown, Content, DropDown, Edit, Inking, Insertion, NewCell, NewPicture, NewShape, NewSheet, PictureSource,
+    Reshape, ReshapedList, Style,
 };
 #[cfg(any(test, feature = "native"))]
 pub use error::MAX_FILE_BYTES;

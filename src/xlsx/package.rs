@@ -44,6 +44,7 @@ struct PartEntry {
     /// Its place in the archive.
     index: usize,
     stated_size: u64,
+    checksum: u32,
 }
 
 /// Part names ignore letter case, and some programs write them with backslashes.
@@ -94,7 +95,7 @@ impl Package {
             if entry.size() > MAX_PART_BYTES {
                 return Err(XlsxError::PartTooBig { part: name.replace(char::is_control, "") });
             }
-            parts.insert(key(&name), PartEntry { index, stated_size: entry.size() });
+            parts.insert(key(&name), PartEntry { index, stated_size: entry.size(), checksum: entry.crc32() });
         }
         Ok(Self { archive, parts, file_size })
     }
@@ -143,6 +144,22 @@ impl Package {
     /// The unpacked size that the archive states for a part.
     pub fn size(&self, part: &str) -> u64 {
         self.parts.get(&key(part)).map_or(0, |entry| entry.stated_size)
+    }
+
+    /// The same for parts with the same bytes.
+    pub fn checksum(&self, part: &str) -> Option<u32> {
+        Some(self.parts.get(&key(part))?.checksum)
+    }
+
+    /// The bytes of a part, unless it is missing, damaged or over the limit.
+    #[cfg(any(test, feature = "page"))]
+    pub fn read(&self, part: &str, limit: u64) -> Option<Vec<u8>> {
+        if self.size(part) > limit {
+            return None;
+        }
+        let mut bytes = Vec::new();
+        self.reader(&mut self.archive(), part).ok()?.read_to_end(&mut bytes).ok()?;
+        Some(bytes)
     }
 
     /// A part's name as the archive spells it.

@@ -59,7 +59,10 @@ pub fn fight(desk: &Desk, name: &str, out: &str, flags: &str) {
 #[test]
 fn every_sample_reads_as_expected() {
     for (name, expected) in expected() {
-        let board = Desk::with_board(&name).json(&format!("check {name}"));
+        let mut board = Desk::with_board(&name).json(&format!("check {name}"));
+        for square in expected["scenery"].as_array().into_iter().flatten() {
+            board["terrain"].as_object_mut().unwrap().remove(square.as_str().unwrap());
+        }
         for key in ["columns", "rows", "terrain"] {
             assert_eq!(board[key], expected[key], "{name}");
         }
@@ -134,12 +137,7 @@ fn adopting_changes_nothing_that_was_understood() {
         let after = desk.json("check own.xlsx");
         assert_eq!(units(&before), units(&after));
         assert_eq!(before["sides"], after["sides"]);
-        let has_guesses = desk.sheet("own.xlsx", "Key").iter().flatten().any(|cell| cell.ends_with('?'));
-        for (square, terrain) in before["terrain"].as_object().unwrap() {
-            let kept = after["terrain"][square].as_array().unwrap();
-            assert!(terrain.as_array().unwrap().iter().all(|it| kept.contains(it)), "{name}");
-        }
-        assert!(has_guesses || before["terrain"] == after["terrain"], "{name}");
+        assert_eq!(before["terrain"], after["terrain"], "{name}");
     }
 }
 
@@ -147,10 +145,10 @@ fn adopting_changes_nothing_that_was_understood() {
 fn adopt_takes_a_third_colour_of_counters_as_an_ally() {
     let desk = Desk::with_board("drawn-bare.xlsx");
     desk.patch("drawn-bare.xlsx", "xl/drawings/drawing1.xml", |xml| xml.replacen("7F7F7F", "7030A0", 4));
-    assert!(desk.refused("check drawn-bare.xlsx").contains("adopt"));
+    assert!(desk.ok("check drawn-bare.xlsx").out.contains("Purple is taken for an ally of Grey"));
     desk.ok("adopt drawn-bare.xlsx -o own.xlsx");
-    assert_eq!(units(&desk.json("check own.xlsx --strict")).len(), 25);
-    assert!(desk.sheet("own.xlsx", "Sides").iter().any(|row| row[0] == "Purple" && row.contains(&"Grey".to_owned())));
+    assert_eq!(units(&desk.json("check own.xlsx")).len(), 25);
+    assert!(desk.sheet("own.xlsx", "Sides").iter().any(|row| row[0] == "Purple" && row.contains(&"Grey?".to_owned())));
 }
 
 /// Has LibreOffice open the files and save them again, in the folder `saved`.

@@ -46,7 +46,9 @@ fn read(name: &str, warnings: &[&str]) -> Value {
 fn adopted(name: &str) -> (Desk, Value) {
     let desk = desk(name);
     desk.ok("adopt in.xlsx -o own.xlsx");
-    let board = checked(&desk, "own.xlsx", &["only guesses"]);
+    let board = desk.json("check own.xlsx");
+    let warnings = board["warnings"].as_array().unwrap();
+    assert!(!warnings.is_empty() && warnings.iter().all(|it| it.to_string().contains("taken for")), "{warnings:#?}");
     (desk, board)
 }
 
@@ -56,11 +58,12 @@ fn paint_is_read_by_its_legend() {
 }
 
 #[test]
-fn paint_with_no_legend_is_warned_of_and_adopted_onto_the_key() {
-    assert_eq!(read("painted", &["green cell colour in b1", "yellow cell colour in d1"])["terrain"], json!({}));
+fn paint_with_no_legend_is_guessed_at_and_adopted_onto_the_key() {
+    let guessed = read("painted", &["green cell in b1", "yellow cell in d1"]);
     let (desk, board) = adopted("painted");
     assert!(desk.sheet("own.xlsx", "Key").iter().any(|row| row[..4] == ["cell", "#375623", "", "woods?"]));
     assert_eq!(board["terrain"], json!({"b1": ["woods"], "d1": ["hill"]}));
+    assert_eq!(guessed["terrain"], board["terrain"]);
 }
 
 #[test]

@@ -38,7 +38,7 @@ fn may_use(layer: &str, other: &str) -> bool {
     let rank = |name: &str| LAYERS.iter().position(|layer| *layer == name);
     match layer {
         "cli" => ["app", "native", "cli"].contains(&other),
-        "xlsx" => ["sorting", "xlsx"].contains(&other),
+        "xlsx" => ["sorting", "seeds", "xlsx"].contains(&other),
         "engine" => ["words", "sorting", "engine"].contains(&other),
         "campaign/rules" => ["words", "sorting", "engine", "seeds", "campaign/rules"].contains(&other),
         "campaign/sheets" if other == "store" => false,

@@ -118,15 +118,21 @@ wants_field: boolean, };
 
 export type DiagnosticAction = { label: string, amendment: Amendment, };
 
-export type Doubt = { question: string, looks: Array<[string, string, string]>, spot: Highlight,
+export type Doubt = { question: string, advice: string | null, standing: DoubtStanding, looks: Array<[string, string, string]>, spot: Highlight,
 /**
- * Our best guess is first.
+ * The shape that shows its image, if it has one.
  */
-answers: Array<MeaningChoice>,
+picture: number | null,
+/**
+ * What it is taken for now.
+ */
+taken: MeaningChoice | null, answers: Array<MeaningChoice>,
 /**
  * The same, a look at a time, where several looks seem to make one thing.
  */
 parts: Array<Doubt>, };
+
+export type DoubtStanding = "open" | "guessed" | "answered";
 
 export type EngagementView = { name: string, account: Array<string>,
 /**
@@ -180,6 +186,16 @@ export type Highlight = { sheet: string, shapes: Array<number>,
  */
 cells: Array<[number, number, number, number]>, };
 
+export type ImageView = {
+/**
+ * Its place among the sheet's images.
+ */
+index: number,
+/**
+ * How much is cut from the left, top, right and bottom, in per cent.
+ */
+crop: [number, number, number, number], };
+
 export type LandView = {
 /**
  * An SVG picture, and its width and height.
@@ -214,7 +230,11 @@ export type MapView = { svg: string,
  */
 frame: [number, number, number, number], field: FieldView, };
 
-export type MeaningChoice = { label: string, word: string, };
+export type MeaningChoice = { label: string, word: string,
+/**
+ * It is troops, and the look does not say whose.
+ */
+needs_side: boolean, };
 
 export type MomentView = { map: MapView, lines: Array<LineView>, };
 
@@ -302,7 +322,19 @@ map: MapView | null, summary: string,
 /**
  * Words on the field that have no effect on the battle, each with its square.
  */
-notes: Array<string>, doubts: Array<Doubt>, diagnostics: Array<Diagnostic>, };
+notes: Array<string>, doubts: Array<Doubt>,
+/**
+ * The nations that troops could be given to.
+ */
+sides: Array<string>, diagnostics: Array<Diagnostic>,
+/**
+ * A sentence for each thing that the battle is fought with though the workbook does not say it for sure.
+ */
+guesses: Array<string>,
+/**
+ * It can be fought, and there is nothing to tell first but guesses.
+ */
+is_settled: boolean, };
 
 export type RealmView = { name: string, colour: string, commander: string, };
 
@@ -342,7 +374,7 @@ export type ShapeView = { index: number,
 /**
  * A preset's name in the file, or `line`, `picture` or `freeform`.
  */
-outline: string, centre: [number, number], size: [number, number], rotation: number, flip: [boolean, boolean], fill: string | null, stroke: string | null, dashed: boolean, lines: Array<Array<TextRun>>, };
+outline: string, centre: [number, number], size: [number, number], rotation: number, flip: [boolean, boolean], fill: string | null, stroke: string | null, dashed: boolean, lines: Array<Array<TextRun>>, image: ImageView | null, };
 
 export type SheetView = { name: string,
 /**
@@ -365,6 +397,10 @@ borders: Array<[number, number, number, number, number]>,
  * Each cell's lines, and their runs.
  */
 texts: Array<[[number, number, number, number], Array<Array<TextRun>>]>, shapes: Array<ShapeView>,
+/**
+ * The images of its pictures, as data addresses.
+ */
+images: Array<string>,
 /**
  * The cells of each square that was found.
  */

@@ -4,7 +4,7 @@ use super::battle_session::BattleSession;
 use super::requests::{Amendment, BattleBookmark};
 use crate::app::{Commander, Error, Square, Worded};
 use crate::engine::battle::{Fate, Setup, UnitPlace, UnitSetup};
-use crate::workbook::board::read_list;
+use crate::workbook::board::{read_list, with_answers};
 use crate::workbook::sheets::{SidesColumn, WorkbookSetting};
 use crate::workbook::{HouseSheet, nations};
 
@@ -39,12 +39,14 @@ impl BattleSession {
     fn amended(&self, amendment: &Amendment, bookmark: &mut BattleBookmark) -> Result<Vec<u8>, Error> {
         let reading = self.reading();
         match amendment {
-            Amendment::Meanings { meanings } => reading.with_meanings(meanings),
+            Amendment::Meanings { meanings } => {
+                with_answers(reading, self.board().ok_or_else(not_on_the_field)?, meanings)
+            }
             Amendment::Note { index, turn, text } => reading.with_note(*index, *turn, text),
             Amendment::Row { sheet, row, cells } => {
                 reading.with_row(HouseSheet::read(sheet).map_err(Error::new)?, *row, cells)
             }
-            Amendment::Adopt => reading.adopted(),
+            Amendment::Adopt => reading.adopted(self.board()),
             Amendment::Side { nation, column, value } => {
                 self.with_side(nation, SidesColumn::read(column).map_err(Error::new)?, value.trim(), bookmark)
             }
@@ -91,7 +93,7 @@ impl BattleSession {
     ) -> Result<Vec<u8>, Error> {
         let reading = self.reading();
         if reading.sides.row(nation).is_none() {
-            let adopted = self.with_bytes(reading.adopted()?)?;
+            let adopted = self.with_bytes(reading.adopted(self.board())?)?;
             if adopted.reading().sides.row(nation).is_none() {
                 return Err(Error::new(format!("{nation} has no row on the Sides sheet. Give it one in Excel.")));
             }

@@ -10,6 +10,7 @@ mod bundle;
 mod campaign;
 mod campaign_view;
 mod course;
+mod doubts;
 mod forms;
 mod house_rules;
 mod odds;

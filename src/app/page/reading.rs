@@ -1,15 +1,12 @@
-//! How the board was understood, and each doubt about it as a question with answers to click.
+//! How the board was understood, and what is wrong with the workbook.
 
 use super::battle_session::BattleSession;
 use super::course::{MapView, map};
+use super::doubts::{self, Doubt};
 use super::requests::Amendment;
-use crate::app::{Error, Problem, Square, Worded, listed};
-use crate::engine::battle::Terrain;
-use crate::engine::rules::Ruleset;
+use crate::app::{Error, Problem};
 use crate::problem::{Fix, Location};
-use crate::sorting::ColdSort;
-use crate::words::capitalised;
-use crate::workbook::board::{Board, UnknownLook};
+use crate::workbook::board::Board;
 
 /// The most sheets that are offered as buttons.
 const MOST_SHEETS: usize = 12;
@@ -22,23 +19,13 @@ view! {
         /// Words on the field that have no effect on the battle, each with its square.
         pub notes: Vec<String>,
         pub doubts: Vec<Doubt>,
+        /// The nations that troops could be given to.
+        pub sides: Vec<String>,
         pub diagnostics: Vec<Diagnostic>,
-    }
-
-    /// Shapes or shades that mean nothing yet.
-    pub struct Doubt {
-        pub question: String,
-        pub looks: Vec<[String; 3]>,
-        pub spot: Highlight,
-        /// Our best guess is first.
-        pub answers: Vec<MeaningChoice>,
-        /// The same, a look at a time, where several looks seem to make one thing.
-        pub parts: Vec<Doubt>,
-    }
-
-    pub struct MeaningChoice {
-        pub label: String,
-        pub word: String,
+        /// A sentence for each thing that the battle is fought with though the workbook does not say it for sure.
+        pub guesses: Vec<String>,
+        /// It can be fought, and there is nothing to tell first but guesses.
+        pub is_settled: bool,
     }
 
     /// What to light up on a sheet.
@@ -119,6 +106,10 @@ pub fn in_one_line(problem: &Problem) -> String {
     }
 }
 
+fn guess_in_one_line(guess: &Problem) -> String {
+    if guess.fixes.contains(&Fix::Confirm) { guess.message.clone() } else { in_one_line(guess) }
+}
+
 pub fn corners(range: crate::xlsx::CellRange) -> [u32; 4] {
     [range.first.row, range.first.col, range.last.row, range.last.col]
 }
@@ -146,7 +137,7 @@ fn actions(fix: &Fix) -> Vec<DiagnosticAction> {
         }
         Fix::Sheet(name) => vec![sheet(name)],
         Fix::Sheets(names) => names.iter().take(MOST_SHEETS).map(sheet).collect(),
-        Fix::Sides => vec![action("Use our best guess at the sides", Amendment::Adopt)],
+        Fix::Sides => vec![action("List the sides, so that I can correct them", Amendment::Adopt)],
         _ => Vec::new(),
     }
 }
@@ -157,19 +148,24 @@ pub fn view(session: &BattleSession) -> ReadingView {
         Ok(open) => Some(open.battle.standing().clone()),
         Err(_) => reading.partial_position(),
     };
+    let warnings = warnings(session);
     let mut view = ReadingView {
         map: setup.map(|setup| map("As we understand it", &setup, &reading.rules)),
         summary: "No field has been found yet.".to_owned(),
         notes: Vec::new(),
         doubts: Vec::new(),
+        sides: Vec::new(),
         diagnostics: diagnostics(session),
+        guesses: warnings.iter().filter(|warning| warning.is_guess).map(guess_in_one_line).collect(),
+        is_settled: session.read.is_ok() && warnings.iter().all(|warning| warning.is_guess),
     };
     if let Some(board) = session.board() {
         view.summary = summary(board);
         for (square, note) in board.notes() {
             view.notes.push(format!("{square}: {note}"));
         }
-        view.doubts = doubts(board, &reading.rules);
+        view.doubts = doubts::doubts(board, &reading.rules);
+        view.sides = doubts::sides(board, !reading.sides.rows.is_empty());
     }
     view
 }
@@ -181,93 +177,24 @@ fn summary(board: &Board) -> String {
     format!("{columns} by {rows} squares on the sheet \"{}\", with {counters}.", board.sheet)
 }
 
-/// The errors, and then the warnings.
-fn diagnostics(session: &BattleSession) -> Vec<Diagnostic> {
-    let problems = &session.reading().problems;
-    let warnings = match &session.read {
+fn warnings(session: &BattleSession) -> &[Problem] {
+    match &session.read {
         Ok(open) => open.warnings(),
-        Err(_) => &problems.warnings[..],
+        Err(_) => &session.reading().problems.warnings,
+    }
+}
+
+/// The errors, and then the warnings, but for those that are asked as doubts.
+fn diagnostics(session: &BattleSession) -> Vec<Diagnostic> {
+    let places: Vec<&Location> = session.board().iter().flat_map(|board| board.looks()).map(|it| &it.place).collect();
+    let is_doubt = |problem: &Problem| {
+        let is_of_a_look = problem.place.as_ref().is_some_and(|place| places.contains(&place));
+        is_of_a_look && problem.fixes.iter().any(|fix| matches!(fix, Fix::Key(_) | Fix::Confirm))
     };
-    let mut diagnostics: Vec<_> = problems.errors.iter().map(|error| diagnostic(error, Severity::Error)).collect();
-    for warning in warnings {
-        let is_asked_as_doubt = warning.fixes.iter().any(|fix| matches!(fix, Fix::Key(_)));
-        if !is_asked_as_doubt {
-            diagnostics.push(diagnostic(warning, Severity::Warning));
-        }
+    let errors = &session.reading().problems.errors[..];
+    let mut diagnostics = Vec::new();
+    for (problems, severity) in [(errors, Severity::Error), (warnings(session), Severity::Warning)] {
+        diagnostics.extend(problems.iter().filter(|it| !is_doubt(it)).map(|problem| diagnostic(problem, severity)));
     }
     diagnostics
-}
-
-/// Looks that stand together and seem to be the same thing are one question.
-fn doubts(board: &Board, rules: &Ruleset) -> Vec<Doubt> {
-    let mut groups: Vec<(Vec<&UnknownLook>, Option<Terrain>)> = Vec::new();
-    for (unknown, guess) in board.unknown() {
-        let alike = groups.iter_mut().find(|(group, group_guess)| {
-            let is_same_guess = guess.is_some() && *group_guess == guess;
-            is_same_guess && group.iter().any(|other| share_a_square(other, unknown))
-        });
-        match alike {
-            Some((group, _)) => group.push(unknown),
-            None => groups.push((vec![unknown], guess)),
-        }
-    }
-    groups.cold_sort_by_key(|(group, _)| group.iter().flat_map(|unknown| &unknown.squares).min().copied());
-    groups.iter().map(|(group, guess)| doubt(board, group, *guess, rules)).collect()
-}
-
-fn share_a_square(one: &UnknownLook, other: &UnknownLook) -> bool {
-    one.squares.iter().any(|square| other.squares.contains(square))
-}
-
-fn doubt(board: &Board, group: &[&UnknownLook], guess: Option<Terrain>, rules: &Ruleset) -> Doubt {
-    let squares: Vec<Square> = group.iter().flat_map(|unknown| unknown.squares.clone()).collect();
-    let place = UnknownLook { squares: squares.clone(), ..group[0].clone() }.whereabouts();
-    let verb = if squares.len() > 1 { "are" } else { "is" };
-    let what = listed(group.iter().map(|unknown| plain_name(unknown)), "and");
-
-    // A look that has no shapes is a shade of the cells.
-    let shapes: Vec<u32> = group.iter().flat_map(|unknown| &unknown.shapes).map(|shape| shape.index as u32).collect();
-    let is_shade = shapes.is_empty();
-    let cells =
-        if is_shade { squares.iter().map(|square| corners(board.cells_of(*square))).collect() } else { Vec::new() };
-
-    let mut parts = Vec::new();
-    if group.len() > 1 {
-        parts.extend(group.iter().map(|one| doubt(board, &[one], guess, rules)));
-    }
-    Doubt {
-        question: format!("What {verb} the {what} in {place}?"),
-        looks: group.iter().map(|unknown| unknown.look.cells()).collect(),
-        answers: meanings(guess, is_shade, rules),
-        parts,
-        spot: Highlight { sheet: board.sheet.clone(), shapes, cells },
-    }
-}
-
-/// A look without the words that a player would not use for it.
-fn plain_name(unknown: &UnknownLook) -> String {
-    let mut name = unknown.look.to_string().replace("fat ", "").replace("solid ", "").replace("small ", "");
-    if unknown.shapes.is_empty() {
-        name = name.replace("large ", "");
-    }
-    if unknown.squares.len() > 1 {
-        name.push('s');
-    }
-    name
-}
-
-/// What a look might stand for, with our guess first. A shade cannot be troops.
-fn meanings(guess: Option<Terrain>, is_shade: bool, rules: &Ruleset) -> Vec<MeaningChoice> {
-    let meaning = |word: &str| MeaningChoice { label: capitalised(word), word: word.to_owned() };
-    let guess = guess.map(Terrain::word);
-    let mut meanings = Vec::new();
-    if let Some(guess) = guess {
-        meanings.push(meaning(guess));
-    }
-    meanings.push(MeaningChoice { label: "Only decoration".to_owned(), word: "ignore".to_owned() });
-    meanings.extend(rules.terrains.names().filter(|name| Some(*name) != guess).map(meaning));
-    if !is_shade {
-        meanings.extend(rules.troops.names().map(meaning));
-    }
-    meanings
 }

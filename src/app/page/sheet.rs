@@ -1,11 +1,14 @@
 //! One of the player's own sheets, for the page to draw: its cells and its shapes, in pixels.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
+
 use super::battle_session::BattleSession;
 use super::reading::corners;
 use crate::app::Error;
 use crate::problem::Location;
 use crate::xlsx::{
-    self, Book, BorderWeight, Cell, CellRange, CellRef, EMU_PER_PIXEL, Emu, Ink, Inks, Outline, Shape, Sheet, SheetLook,
+    self, Book, BorderWeight, Cell, CellRange, CellRef, EMU_PER_PIXEL, Emu, Image, Ink, Inks, Outline, Shape, Sheet,
+    SheetLook,
 };
 
 /// The most rows or columns that are drawn.
@@ -18,6 +21,9 @@ const MOST_SHAPES: usize = 5000;
 /// How much of the text of a cell or a shape is shown.
 const MOST_LINES: usize = 8;
 const MOST_LETTERS: usize = 200;
+/// The kinds of image that are shown, and how much of them in all.
+const SHOWN_IMAGES: [&str; 6] = ["png", "jpeg", "jpg", "gif", "bmp", "webp"];
+const MOST_IMAGE_BYTES: u64 = 12 << 20;
 
 view! {
     pub struct SheetView {
@@ -35,6 +41,8 @@ view! {
         /// Each cell's lines, and their runs.
         pub texts: Vec<([u32; 4], Vec<Vec<TextRun>>)>,
         pub shapes: Vec<ShapeView>,
+        /// The images of its pictures, as data addresses.
+        pub images: Vec<String>,
         /// The cells of each square that was found.
         pub squares: Vec<[u32; 4]>,
     }
@@ -58,6 +66,37 @@ view! {
         pub stroke: Option<String>,
         pub dashed: bool,
         pub lines: Vec<Vec<TextRun>>,
+        pub image: Option<ImageView>,
+    }
+
+    pub struct ImageView {
+        /// Its place among the sheet's images.
+        pub index: usize,
+        /// How much is cut from the left, top, right and bottom, in per cent.
+        pub crop: [i16; 4],
+    }
+}
+
+/// The images that a browser can show, each once, for as long as there is room.
+#[derive(Default)]
+struct Gallery {
+    parts: Vec<String>,
+    addresses: Vec<String>,
+    bytes: u64,
+}
+
+impl Gallery {
+    fn add(&mut self, image: &Image, book: &Book) -> Option<ImageView> {
+        if let Some(index) = self.parts.iter().position(|part| *part == image.part) {
+            return Some(ImageView { index, crop: image.crop });
+        }
+        let (_, kind) = image.part.rsplit_once('.')?;
+        let kind = SHOWN_IMAGES.into_iter().find(|shown| shown.eq_ignore_ascii_case(kind))?;
+        let bytes = image.bytes(book, MOST_IMAGE_BYTES.saturating_sub(self.bytes))?;
+        self.bytes += bytes.len() as u64;
+        self.parts.push(image.part.clone());
+        self.addresses.push(format!("data:image/{kind};base64,{}", BASE64_STANDARD.encode(bytes)));
+        Some(ImageView { index: self.parts.len() - 1, crop: image.crop })
     }
 }
 
@@ -156,6 +195,13 @@ fn sheet_view(book: &Book, sheet: &Sheet, squares: Vec<CellRange>) -> Result<She
         texts.push((corners(merge.unwrap_or(cell.at.into())), lines(&shown, &book.inks(sheet.id, cell.at))));
     }
 
+    let mut gallery = Gallery::default();
+    let mut shape_views = Vec::new();
+    for shape in shapes.into_iter().take(MOST_SHAPES) {
+        let image = shape.image.as_ref().and_then(|image| gallery.add(image, book));
+        shape_views.push(shape_view(shape, image));
+    }
+
     let whole = geometry.rect(range);
     let lefts = (first.col..=last.col).map(|col| geometry.rect(CellRef::new(first.row, col)).left);
     let tops = (first.row..=last.row).map(|row| geometry.rect(CellRef::new(row, first.col)).top);
@@ -168,7 +214,8 @@ fn sheet_view(book: &Book, sheet: &Sheet, squares: Vec<CellRange>) -> Result<She
         fills,
         borders,
         texts,
-        shapes: shapes.into_iter().take(MOST_SHAPES).map(shape_view).collect(),
+        shapes: shape_views,
+        images: gallery.addresses,
         squares: squares.into_iter().map(corners).collect(),
     })
 }
@@ -242,14 +289,14 @@ fn width(weight: BorderWeight) -> f32 {
     }
 }
 
-fn shape_view(shape: &Shape) -> ShapeView {
+fn shape_view(shape: &Shape, image: Option<ImageView>) -> ShapeView {
     let outline = match &shape.outline {
         Outline::Preset(preset) => preset,
         Outline::Line => "line",
         Outline::Freeform => "freeform",
-        Outline::Picture { .. } | Outline::Other => "picture",
+        Outline::Picture | Outline::Other => "picture",
     };
-    let words = if outline == "picture" { &shape.alt_text } else { &shape.text };
+    let words = if outline == "picture" && image.is_none() { &shape.alt_text } else { &shape.text };
     ShapeView {
         index: shape.id.index as u32,
         outline: outline.to_owned(),
@@ -261,5 +308,6 @@ fn shape_view(shape: &Shape) -> ShapeView {
         stroke: shape.stroke.map(|stroke| css(stroke.colour)),
         dashed: shape.stroke.is_some_and(|stroke| stroke.dashed),
         lines: lines(words, &Inks::default()),
+        image,
     }
 }

@@ -35,7 +35,7 @@ enum OwnDice {
 pub fn run(args: PlayArgs) -> Done {
     let mut battle = open(&args.fight)?;
     if battle.was_finished() {
-        console::warn(battle.warnings());
+        console::notify(battle.warnings());
         resolve::tell_of_finished(&args.fight, &battle);
         return Ok(());
     }
@@ -51,7 +51,7 @@ pub fn run(args: PlayArgs) -> Done {
     let mut play = Play::new(&mut battle, seats);
     play.listed = args.fight.dice.as_ref().map(|Rolls(dice)| dice.iter().copied().collect());
     play.own_dice = PerSide::from_fn(|side| args.own_dice.is_some_and(|whose| whose == OwnDice::All || seats[side]));
-    console::warn(battle.warnings());
+    console::notify(battle.warnings());
     let warnings_told = battle.warnings().len();
     let terminal = Terminal::open(args.fight.json.json)?;
     introduce(&terminal, &args, &battle, &play);
@@ -60,7 +60,7 @@ pub fn run(args: PlayArgs) -> Done {
     let SaveOutcome { saved, refusal } = saver.finish(&mut battle)?;
 
     let unused_dice = unused_dice(&play);
-    console::warn(&battle.warnings()[warnings_told..]);
+    console::notify(&battle.warnings()[warnings_told..]);
     console::warn(&unused_dice);
     conclude(&terminal, &args, &battle, halt, &saved);
     if args.fight.json.json {

@@ -26,6 +26,8 @@ pub struct Hints {
     pub memory: Option<BoardMemory>,
     /// A new battle begins, so the memory holds only if the field and the nations are still those that it knew.
     pub restart: bool,
+    /// The battle has ended, so nothing on the board can change it.
+    pub is_over: bool,
     /// The battle is of a campaign that was begun before format 4, whose fields are read as they were then.
     pub is_of_old_campaign: bool,
 }
@@ -45,6 +47,7 @@ impl Hints {
             terrains: Terrains::default(),
             memory: None,
             restart: false,
+            is_over: false,
             is_of_old_campaign: false,
         }
     }
@@ -52,6 +55,11 @@ impl Hints {
     /// Whether a battle has begun on this board, and goes on.
     pub fn is_under_way(&self) -> bool {
         self.memory.is_some() && !self.restart
+    }
+
+    /// Whether neither it nor its campaign has been read by an earlier run that must be kept to.
+    pub(super) fn is_new_battle(&self) -> bool {
+        !self.is_under_way() && !self.is_of_old_campaign
     }
 
     pub(super) fn edition(&self) -> BoardEdition {

@@ -7,8 +7,10 @@ mod adopt;
 mod colour;
 mod drawn;
 mod field;
+mod guesses;
 mod hints;
 mod key;
+mod looks;
 mod memory;
 mod nations;
 mod outline;
@@ -26,18 +28,21 @@ mod write;
 use crate::problem::Location;
 use std::collections::BTreeMap;
 
-pub use adopt::Adoption;
+#[cfg(any(test, feature = "page"))]
+pub use adopt::with_answers;
+pub use adopt::{Adoption, ally_statement, colour_statement, with_guessed_key, with_guesses};
 pub use colour::{Colour, Hue};
-pub use drawn::{UnknownLook, stencil};
+pub use drawn::stencil;
+pub use guesses::read;
 pub use hints::{Hints, ListedNation, ListedUnit};
 pub use key::{KeyColumn, KeyRow, Meaning, ShapeLook};
+pub use looks::{Clue, LookGroup};
 pub use memory::BoardMemory;
 pub use places::{Called, PlaceName};
-pub use read::read;
 pub use typed::{Troop, read_list, square_text};
 pub use write::write;
 
-use crate::engine::battle::{Edge, Grid, Ground, NationColour, Square, Terrain};
+use crate::engine::battle::{Edge, Grid, Ground, NationColour, Square};
 use crate::words::worded;
 use crate::xlsx::CellRange;
 
@@ -70,22 +75,6 @@ impl Board {
     /// The cells of a square.
     pub fn cells_of(&self, square: Square) -> CellRange {
         self.source.field.cells(square)
-    }
-
-    /// Each look of shape and each odd shade of cell that means nothing known, with our best guess at it.
-    pub fn unknown(&self) -> impl Iterator<Item = (&UnknownLook, Option<Terrain>)> {
-        let shapes = &self.source.drawing.unknown;
-        shapes.iter().chain(&self.source.odd_shades).map(|group| (group, self.guess_at(group)))
-    }
-
-    /// Ground that troops stand on is never guessed to be impassable.
-    fn guess_at(&self, group: &UnknownLook) -> Option<Terrain> {
-        let guess = drawn::guess(group, &self.source.drawing.unknown)?;
-        let is_held = |counter: &Counter| group.squares.contains(&counter.square);
-        if guess == Terrain::Impassable && self.counters.iter().any(is_held) {
-            return None;
-        }
-        Some(guess)
     }
 
     /// Each counter with its shape, or with `None` if it is typed.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::words::{fold, same_folded, suggestion};
+use crate::words::{fold, nearest, same_folded};
 
 /// The name that we write, Excel's other names for it, and the stored presets that it covers.
 const KNOWN: &[(&str, &[&str], &[&str])] = &[
@@ -54,6 +54,13 @@ const PLAIN: &str = "cloud hexagon heptagon octagon decagon dodecagon trapezoid 
     arc wave doubleWave ribbon ribbon2 verticalScroll horizontalScroll cloudCallout leftBrace rightBrace leftBracket \
     rightBracket mathPlus mathMinus mathMultiply mathEqual";
 
+/// An outline with one of these in its name is used to point, remark or adorn.
+#[rustfmt::skip]
+const DECORATION: [&str; 16] = [
+    "arrow", "text box", "object", "callout", "brace", "bracket", "explosion", "lightning", "sun", "moon", "smiley",
+    "heart", "ribbon", "scroll", "math", "nosmoking",
+];
+
 /// A family of outlines that a player would call by one name.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct OutlineFamily(String);
@@ -89,11 +96,23 @@ impl OutlineFamily {
         self == other || fold(&self.0) == fold(&other.0)
     }
 
-    /// `None` for a name that we know, or else the nearest one as a sentence, which may be empty.
-    pub(super) fn doubt(&self) -> Option<String> {
-        let names = || KNOWN.iter().map(|(name, ..)| *name).chain(PLAIN.split_whitespace());
-        if names().any(|name| name == self.0) { None } else { Some(suggestion(&self.0, names())) }
+    pub(super) fn is_known(&self) -> bool {
+        known_names().any(|name| name == self.0)
     }
+
+    /// The name that this may be a slip for.
+    pub(super) fn slip_for(&self) -> Option<&'static str> {
+        nearest(&self.0, known_names().chain(["circle"]))
+    }
+
+    pub(super) fn is_decoration(&self) -> bool {
+        let name = self.0.to_lowercase();
+        DECORATION.iter().any(|part| name.contains(part))
+    }
+}
+
+fn known_names() -> impl Iterator<Item = &'static str> {
+    KNOWN.iter().map(|(name, ..)| *name).chain(PLAIN.split_whitespace())
 }
 
 impl fmt::Display for OutlineFamily {

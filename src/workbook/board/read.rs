@@ -2,14 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::drawn::{self, DrawnBoard, DrawnCounter, Token, UnknownLook};
+use super::drawn::{self, DrawnBoard, DrawnCounter, Token};
 use super::field::{self, Field, FoundField, area};
+use super::guesses::SupposedRows;
 use super::memory::{BoardEdition, Owner, RememberedNation};
 use super::nations::{NationId, NationList};
 use super::oversights::Insight;
 use super::sheet::BoardSheet;
 use super::typed::{self, Inference, SideSearch, TypedCell, Vocabulary};
-use super::{Board, BoardMemory, Counter, Hints, Medium, Nation, Troop, painted, search};
+use super::{Board, BoardMemory, Counter, Hints, LookGroup, Medium, Nation, Troop, painted, search};
 use crate::engine::battle::{Ground, MOST_UNITS, Square};
 use crate::problem::{Fix, Problem, Problems};
 use crate::sorting::ColdSort;
@@ -32,7 +33,11 @@ pub struct BoardSource {
     pub cells: Vec<TypedCell>,
     /// Without its counters, which are in `tokens`.
     pub drawing: DrawnBoard,
-    pub odd_shades: Vec<UnknownLook>,
+    /// Those that the Key explains, and the odd ones that nothing does.
+    pub shades: Vec<LookGroup>,
+    pub supposed: SupposedRows,
+    /// More colours look like armies than we can make sides and allies of.
+    pub are_sides_in_doubt: bool,
     /// The squares that pictures fill, leaving no cell to type in.
     pub full: BTreeSet<Square>,
     /// For each of the board's counters, its shape, or `None` if it is typed.
@@ -45,11 +50,8 @@ pub struct BoardSource {
     pub memory: BoardMemory,
 }
 
-/// Finds the board and reads it, adding every problem to `problems`.
-///
-/// `None` means that no field was found. A board that came with errors is as much as could be read, and is good
-/// for finding further problems but not for fighting on.
-pub fn read(book: &Book, hints: &Hints, problems: &mut Problems) -> Option<Board> {
+/// Finds the board and reads it by the hints alone, with no word of the looks that mean nothing known.
+pub fn read_as_given(book: &Book, hints: &Hints, problems: &mut Problems) -> Option<Board> {
     let without_memory;
     let hints = if hints.restart && has_outlived_memory(book, hints) {
         without_memory = Hints { memory: None, ..hints.clone() };
@@ -213,9 +215,8 @@ impl FieldReader<'_> {
         let typed_count: usize = items.map(|(_, (count, _))| count).sum();
         within_limit(typed_count, sheet, field)?;
 
-        let mut guesses = Vec::new();
         let shape_reader = drawn::FieldShapeReader { sheet, field, hints, words: &words };
-        let mut drawing = shape_reader.read(&mut nations, &typed_positions(&cells), &mut guesses, problems);
+        let mut drawing = shape_reader.read(&mut nations, &typed_positions(&cells), problems);
         within_limit(typed_count + drawing.counters.len(), sheet, field)?;
         let (counters, tokens) = all_counters(sheet, &cells, std::mem::take(&mut drawing.counters), &nations);
 
@@ -226,10 +227,9 @@ impl FieldReader<'_> {
         lay(&mut ground, &drawing.ground);
         let paint = match words.edition {
             BoardEdition::First => painted::Paint::default(),
-            BoardEdition::Second => painted::read(sheet, field, &hints.key, &nations, &ground, &mut guesses, problems),
+            BoardEdition::Second => painted::read(sheet, field, hints, &nations, &ground, problems),
         };
         lay(&mut ground, &paint.ground);
-        drawn::warn_of_guesses(guesses, problems);
         typed::find_features(sheet, &cells, &ground, problems);
 
         let source = BoardSource {
@@ -242,7 +242,9 @@ impl FieldReader<'_> {
             nations,
             cells,
             drawing,
-            odd_shades: paint.unknown,
+            shades: paint.looks,
+            supposed: SupposedRows::default(),
+            are_sides_in_doubt: false,
             tokens,
             size_matters: hints.key.iter().any(|row| row.size.is_some()),
             has_grown: self.found.has_grown,

@@ -203,7 +203,9 @@ impl Trial<'_> {
     /// Whether two nations have troops on it. A diagram's boxes on a shaded table must be more like an army than that.
     fn has_armies(&self) -> bool {
         self.board.as_ref().is_ok_and(|board| {
-            board.present().len() >= 2 && board.counters.len() * 3 >= board.source.drawing.unknown.len()
+            board.present().len() >= 2
+                && board.counters.len() * 3
+                    >= board.source.drawing.looks.iter().filter(|group| group.keyed.is_none()).count()
         })
     }
 

@@ -14,7 +14,7 @@ use words::BriefingLine;
 use super::WorkbookBattle;
 use super::sheets::{OrdersColumn, Table, plain_cell, plain_content};
 use crate::problem::{Error, Problems};
-use crate::xlsx::{self, Book, CellRef, Content, EMU_PER_PIXEL, Edit, NewPicture, Point, Size, Style};
+use crate::xlsx::{self, Book, CellRef, Content, EMU_PER_PIXEL, Edit, NewPicture, PictureSource, Point, Size, Style};
 
 /// Draws the field as a PNG. Maps are made in a layer above this one.
 pub type Illustrator = fn(&WorkbookBattle) -> Result<Vec<u8>, Error>;
@@ -129,6 +129,9 @@ fn add_map(
     let size = Size { width, height: width * pixels(PNG_HEIGHT_AT) / pixels(PNG_WIDTH_AT) };
     let centre = Point { x: corner.left + size.width / 2, y: corner.top + size.height / 2 };
     let description = "The field as it stands, with the names of its squares and the latest moves.".to_owned();
-    edit.add_picture(table.sheet, NewPicture { png, centre, size, name: MAP_NAME.to_owned(), description })?;
+    edit.add_picture(
+        table.sheet,
+        NewPicture { source: PictureSource::Png(png), centre, size, name: MAP_NAME.to_owned(), description },
+    )?;
     Ok(geometry.cell_at(Point { y: corner.top + size.height, ..centre }).row + 1)
 }

@@ -9,6 +9,7 @@ pub use write::write;
 use crate::engine::battle::{PerSide, Setup, SideId};
 use crate::engine::history::Chronicle;
 use crate::engine::rules::Preset;
+use crate::problem::{Fix, Problem};
 use crate::words::capitalised;
 use crate::workbook::export::{DiceTally, Luck, UnitCount, losses_by_type, verdict};
 use crate::xlsx::{NewCell, NewSheet, Style};
@@ -18,6 +19,9 @@ pub const SHEET: &str = "Result";
 const MARK: &str = "Boardless writes columns A to H";
 /// The headings of the one section that has all of our columns.
 const FACES: [&str; 8] = ["Faces rolled", "1", "2", "3", "4", "5", "6", "Average"];
+/// The label of the row of guesses, and how many letters of them it has at most.
+const GUESSED: &str = "Guessed";
+const LONGEST_GUESSES: usize = 2000;
 /// The widths of the column of labels, and of the others unless a side's name needs more.
 const LABEL_WIDTH: f64 = 24.0;
 const FIGURE_WIDTH: f64 = 13.0;
@@ -25,7 +29,7 @@ const FIGURE_WIDTH: f64 = 13.0;
 const LONGEST_NAME: usize = 30;
 
 /// Every row is there from the first turn, whether or not it has anything to say yet.
-pub fn sheet(title: &str, preset: Preset, seed: u64, chronicle: &Chronicle) -> NewSheet {
+pub fn sheet(title: &str, preset: Preset, seed: u64, chronicle: &Chronicle, guessed: Option<String>) -> NewSheet {
     let setup = &chronicle.latest.setup();
     let mut widths = vec![FIGURE_WIDTH; FACES.len()];
     widths[0] = LABEL_WIDTH;
@@ -51,14 +55,36 @@ pub fn sheet(title: &str, preset: Preset, seed: u64, chronicle: &Chronicle) -> N
     for (label, value) in facts {
         sheet.rows.push(vec![NewCell::new(label, Style::Bold), value]);
     }
+    // In place of the gap, so that no figure moves.
+    match guessed {
+        Some(guessed) => sheet.rows.push(vec![NewCell::new(GUESSED, Style::Bold), guessed.into()]),
+        None => sheet.rows.push(Vec::new()),
+    }
 
     push_losses(&mut sheet, setup, names);
+    sheet.rows.push(Vec::new());
     push_luck(&mut sheet, &Luck::of(chronicle), names);
     sheet
 }
 
+/// What the row of guesses says, if the battle rests on any or the sheet has said so.
+pub fn guessed(warnings: &[Problem], old: Option<&OldResult>) -> Option<String> {
+    let mut sentences = Vec::new();
+    for guess in warnings.iter().filter(|warning| warning.is_guess) {
+        let what = guess.message.split_inclusive(". ").next().unwrap_or_default().trim();
+        match &guess.place {
+            Some(place) if !guess.fixes.contains(&Fix::Confirm) => sentences.push(format!("{place}: {what}")),
+            _ => sentences.push(what.to_owned()),
+        }
+    }
+    if sentences.is_empty() {
+        let had_row = old.is_some_and(|old| old.labels().any(|(_, label)| label == GUESSED));
+        return had_row.then(|| "Nothing".to_owned());
+    }
+    Some(sentences.join(" ").chars().take(LONGEST_GUESSES).collect())
+}
+
 fn push_section(sheet: &mut NewSheet, title: &str, help: &str) {
-    sheet.rows.push(Vec::new());
     sheet.push_row(Style::Heading, [title]);
     sheet.push_row(Style::Note, [help]);
 }

@@ -5,6 +5,7 @@ use crate::engine::rules::Ruleset;
 use crate::problem::Problems;
 use crate::words::{Worded, same, worded};
 use crate::workbook::board::{Hue, KeyColumn, KeyRow, Meaning};
+use crate::xlsx::{Book, EMU_PER_PIXEL, Image, Point};
 
 worded! {
     pub enum KeyHeading {
@@ -18,6 +19,7 @@ worded! {
 impl Column for KeyHeading {
     const SHEET: &'static str = "Key";
     const HELP: &'static str = "What your own shapes stand for. An empty cell matches any; the most exact row wins.";
+    const IS_COMMONPLACE: bool = true;
     const NEEDED: &'static [&'static [Self]] = &[&[Self::Means], &[Self::Shape, Self::Colour]];
 
     fn choices(self, words: DropDownWords) -> Vec<String> {
@@ -53,13 +55,21 @@ impl KeyHeading {
     }
 }
 
-pub fn read_key(table: &Table<KeyHeading>, rules: &Ruleset, problems: &mut Problems) -> Vec<KeyRow> {
+pub fn read_key(book: &Book, table: &Table<KeyHeading>, rules: &Ruleset, problems: &mut Problems) -> Vec<KeyRow> {
     use KeyHeading::{Colour, Means, Shape, Size};
+    let pictures = pictures_by_row(book, table);
+    let images: Vec<&Image> = pictures.iter().map(|(_, image)| *image).collect();
     let mut key = Vec::new();
     for row in table.rows() {
         let texts = [Shape, Colour, Size, Means].map(|column| row.read(column, problems, name).unwrap_or_default());
         match KeyRow::read(row.place(Shape), texts.each_ref().map(String::as_str), &rules.troops, &rules.terrains) {
-            Ok(read) => key.extend(read),
+            Ok(None) => {}
+            Ok(Some(mut read)) => {
+                if let Some((_, image)) = pictures.iter().find(|(number, _)| *number == row.number) {
+                    read.show(image, &images);
+                }
+                key.push(read);
+            }
             Err(faults) => {
                 for (column, message) in faults {
                     problems.error(row.place(KeyHeading::of(column)), message);
@@ -68,4 +78,21 @@ pub fn read_key(table: &Table<KeyHeading>, rules: &Ruleset, problems: &mut Probl
         }
     }
     key
+}
+
+/// The images on the Key's sheet, each with the row that it stands in.
+fn pictures_by_row<'b>(book: &'b Book, table: &Table<KeyHeading>) -> Vec<(u32, &'b Image)> {
+    let mut pictures = Vec::new();
+    for shape in book.shapes(table.sheet).unwrap_or_default() {
+        if let Some(image) = &shape.image
+            && let Ok(look) = book.look(table.sheet)
+        {
+            // One that is too tall for its row hangs down from it.
+            let under_centre = look.geometry.cell_at(shape.centre).row;
+            let is_tall = shape.bounds.height() * 2 > look.geometry.row_height(under_centre) * 3;
+            let top = Point { y: shape.bounds.top + 2 * EMU_PER_PIXEL, ..shape.centre };
+            pictures.push((if is_tall { look.geometry.cell_at(top).row } else { under_centre }, image));
+        }
+    }
+    pictures
 }

@@ -6,9 +6,9 @@ use crate::engine::commander::Commander;
 use crate::engine::commander::orders::{FallBack, Policy, Rerolls};
 use crate::engine::rules::Ruleset;
 use crate::engine::rules::settings::number;
-use crate::problem::{Location, Problems};
+use crate::problem::{Fix, Location, Problem, Problems};
 use crate::words::{Worded, name_key, pick, worded};
-use crate::workbook::board::{Colour, Hue, ListedNation};
+use crate::workbook::board::{Colour, Hue, ListedNation, ally_statement, colour_statement};
 use crate::xlsx::{NewCell, NewSheet, Style};
 
 worded! {
@@ -97,7 +97,13 @@ impl SideRow {
     /// Without its ally, which can be known only when all the rows are read.
     fn read(row: &Row<SidesColumn>, problems: &mut Problems) -> Self {
         let name = row.need(SidesColumn::Side, "the name that its troops have on the board", problems, name);
-        let colour = row.read(SidesColumn::Colour, problems, Colour::read);
+        let colour = row.read(SidesColumn::Colour, problems, |text| Colour::read(text.trim_end_matches('?')));
+        if let (Some(name), Some(colour)) = (&name, colour)
+            && row.text(SidesColumn::Colour).ends_with('?')
+        {
+            let notice = Problem::at(row.place(SidesColumn::Colour), colour_statement(name, colour));
+            problems.warnings.push(notice.or(Fix::Confirm).guessed());
+        }
         let edge = row.read(SidesColumn::Edge, problems, Edge::read);
         let command = row.read(SidesColumn::Command, problems, |text| number(text, -2, 2));
         let reserves =
@@ -176,12 +182,19 @@ fn join_allies(rows: &mut [SideRow], alliances: Vec<TypedAlliance>, problems: &m
         let found = match pick(&side, sides.iter().map(String::as_str), "one of the sides") {
             Ok(found) => found,
             Err(why) => {
-                problems.error(place, why);
+                problems.error(&place, why);
                 // A stand-in keeps one mistake from being reported again as a third side.
                 0
             }
         };
-        rows[ally].nation.ally_of = sides.get(found).cloned();
+        let nation = &mut rows[ally].nation;
+        nation.ally_of = sides.get(found).cloned();
+        if let Some(meant) = &nation.ally_of
+            && side.ends_with('?')
+            && !meant.ends_with('?')
+        {
+            problems.warnings.push(Problem::at(place, ally_statement(&nation.name, meant)).or(Fix::Confirm).guessed());
+        }
     }
 }
 

@@ -21,7 +21,7 @@ pub fn check(reading: &WorkbookReading, chronicle: &Chronicle, seed: u64, senten
         return;
     };
     let name = &old.sheet.name;
-    let lines = result::sheet("", reading.terms.preset, seed, chronicle).rows;
+    let lines = result::sheet("", reading.terms.preset, seed, chronicle, None).rows;
     let mut wrong_cells = Vec::new();
     let mut first_reworded = None;
     let mut section_is_there = false;

@@ -1,7 +1,7 @@
 //! Pictures that are the value of a cell: Excel's Place in Cell and `IMAGE`, and the `DISPIMG` of WPS Office.
 
 use super::frame::Frame;
-use super::{Outline, Shape, ShapeId};
+use super::{Image, Outline, Shape, ShapeId};
 use crate::xlsx::address::CellRef;
 use crate::xlsx::book::{Book, SheetId};
 use crate::xlsx::error::Result;
@@ -143,13 +143,19 @@ pub fn after(drawn: &[Shape], book: &Book, sheet: SheetId) -> Result<Option<Vec<
         };
         if let Some(picture) = picture {
             let id = ShapeId { sheet, index: shapes.len() };
-            shapes.push(shape(id, *at, picture, look));
+            shapes.push(shape(book, id, *at, picture, look));
         }
     }
     Ok(Some(shapes))
 }
 
-fn shape(id: ShapeId, at: CellRef, CellPicture { image, alt_text }: CellPicture, look: &SheetLook) -> Shape {
+fn shape(
+    book: &Book,
+    id: ShapeId,
+    at: CellRef,
+    CellPicture { image, alt_text }: CellPicture,
+    look: &SheetLook,
+) -> Shape {
     let block = look.merges.iter().copied().find(|merge| merge.first == at).unwrap_or(at.into());
     let bounds = look.geometry.rect(block);
     let centre = bounds.centre();
@@ -169,7 +175,10 @@ fn shape(id: ShapeId, at: CellRef, CellPicture { image, alt_text }: CellPicture,
         alt_text,
         alt_title: String::new(),
         text: String::new(),
-        outline: Outline::Picture { image },
+        is_linked: false,
+        outline: Outline::Picture,
+        image: Some(Image::whole(book, image)),
+        has_arrowhead: false,
         is_struck: false,
         is_text_box: false,
         cell: Some(at),

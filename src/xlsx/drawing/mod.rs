@@ -2,6 +2,7 @@
 
 pub(super) mod frame;
 mod freeform;
+mod image;
 pub(super) mod in_cell;
 mod paint;
 pub(super) mod read;
@@ -12,6 +13,7 @@ use super::book::SheetId;
 use super::colour::Rgb;
 use super::geometry::{Point, Rect, Size};
 use frame::Frame;
+pub use image::Image;
 pub(super) use read::Drawing;
 
 /// A shape of one particular [`Book`](super::Book). Ids sort from back to front.
@@ -31,8 +33,7 @@ pub enum Outline {
     Line,
     /// Any other hand-drawn outline.
     Freeform,
-    /// Pictures of the same image have the same `image`: the name of its part, such as `xl/media/image1.png`.
-    Picture { image: String },
+    Picture,
     /// A chart, form control, slicer, ink or the like.
     Other,
 }
@@ -59,7 +60,13 @@ pub struct Shape {
     pub text: String,
     /// It has words, and they are all crossed out.
     pub is_struck: bool,
+    /// Its words are those of a cell, and follow it.
+    pub is_linked: bool,
     pub outline: Outline,
+    /// That of a picture, or of a shape that is filled with one.
+    pub image: Option<Image>,
+    /// It is a line that points somewhere.
+    pub has_arrowhead: bool,
     /// Made with Insert > Text Box. Its outline is then `rect`.
     pub is_text_box: bool,
     /// The cell whose value it is, if it is a picture placed in one. No edit of shapes can then change it.
@@ -87,9 +94,9 @@ pub struct Shape {
 }
 
 impl Shape {
-    /// Pictures and charts cannot. Their names can carry words instead.
+    /// Pictures and charts cannot, nor a shape that shows a cell's words. Their names can carry ours instead.
     pub fn can_hold_text(&self) -> bool {
-        !matches!(self.outline, Outline::Picture { .. } | Outline::Other)
+        !self.is_linked && !matches!(self.outline, Outline::Picture | Outline::Other)
     }
 
     /// The two ends of a line; for any other shape, the ends of its long axis.

@@ -27,6 +27,12 @@ pub fn stroke(shape: &Element, theme: &Theme) -> Option<Stroke> {
     Some(Stroke { colour, dashed: line.is_some_and(|line| line.children.iter().any(is_dashes)) })
 }
 
+pub fn has_arrowhead(shape: &Element) -> bool {
+    let is_pointed = |end: &Element| matches!(end.get("type").as_deref(), Some("arrow" | "triangle" | "stealth"));
+    let Some(line) = shape.at(&["spPr", "ln"]) else { return false };
+    line.all("headEnd").chain(line.all("tailEnd")).any(is_pointed)
+}
+
 /// The colour that a shape takes from its style when it states none. Styles 0 and 1000 are no paint at all.
 fn styled(shape: &Element, reference: &str, theme: &Theme) -> Option<Rgb> {
     let reference = shape.at(&["style", reference])?;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::frame::Frame;
 use super::tree::{self, ElementRole};
-use super::{Outline, Shape, ShapeId, freeform, paint};
+use super::{Image, Outline, Shape, ShapeId, freeform, paint};
 use crate::xlsx::book::{Book, Sheet, SheetId, SheetKind};
 use crate::xlsx::colour::Theme;
 use crate::xlsx::error::Result;
@@ -33,7 +33,7 @@ impl Drawing {
         let geometry = &look.geometry;
         let theme = book.theme();
         let mut reader =
-            DrawingReader { sheet: sheet.id, geometry, theme, images, labels: Vec::new(), shapes: Vec::new() };
+            DrawingReader { book, sheet: sheet.id, geometry, theme, images, labels: Vec::new(), shapes: Vec::new() };
         for member in tree::members(&root) {
             reader.visit(member, Inherited::default());
         }
@@ -70,6 +70,7 @@ struct Inherited<'a> {
 }
 
 struct DrawingReader<'a> {
+    book: &'a Book,
     sheet: SheetId,
     geometry: &'a Geometry,
     theme: &'a Theme,
@@ -122,6 +123,9 @@ impl DrawingReader<'_> {
             text: text(element),
             is_struck: is_struck(element),
             is_text_box: element.at(&["nvSpPr", "cNvSpPr"]).is_some_and(|kind| kind.flag("txBox")),
+            is_linked: element.get("textlink").is_some_and(|cell| !cell.is_empty()),
+            image: self.image(element),
+            has_arrowhead: paint::has_arrowhead(element),
             cell: None,
             centre: frame.centre(),
             bounds: frame.bounds(is_line),
@@ -144,7 +148,7 @@ impl DrawingReader<'_> {
         let is_control = tree::identity(element).is_some_and(|identity| identity.find("compatExt").is_some());
         let preset = element.at(&["spPr", "prstGeom"]).and_then(|geometry| geometry.get("prst"));
         let outline = match (element.name(), preset) {
-            ("pic", _) => Outline::Picture { image: self.image(element).cloned().unwrap_or_default() },
+            ("pic", _) => Outline::Picture,
             ("cxnSp", _) => Outline::Line,
             ("sp", _) if is_control => Outline::Other,
             ("sp", Some(name)) if matches!(&*name, "line" | "lineInv") => return (Outline::Line, name == "lineInv"),
@@ -159,11 +163,12 @@ impl DrawingReader<'_> {
         (outline, false)
     }
 
-    /// The name of the part that a picture shows.
-    fn image(&self, picture: &Element) -> Option<&String> {
-        let blip = picture.find("blip")?;
-        let link_id = blip.get_prefixed("embed").or(blip.get_prefixed("link"))?;
-        self.images.get(&*link_id)
+    fn image(&self, shape: &Element) -> Option<Image> {
+        let fill =
+            if shape.is("pic") { shape.find("blipFill").unwrap_or(shape) } else { shape.at(&["spPr", "blipFill"])? };
+        let link_id = fill.find("blip").and_then(|blip| blip.get_prefixed("embed").or(blip.get_prefixed("link")));
+        let part = link_id.and_then(|id| self.images.get(&*id)).cloned().unwrap_or_default();
+        Some(Image::of(self.book, part, fill))
     }
 }
 

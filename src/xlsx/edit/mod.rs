@@ -39,7 +39,7 @@ use formats::Formats;
 pub use inking::Inking;
 pub use new_shape::NewShape;
 use output::Output;
-pub use picture::NewPicture;
+pub use picture::{NewPicture, PictureSource};
 pub use reshape::{Insertion, Reshape, ReshapedList};
 use revision::{Changed, Revision};
 use shapes::{ExtraShape, ShapeChange, ShapeEdits};

@@ -196,15 +196,21 @@ impl<'a> Output<'a> {
         self.named.insert(part.clone());
         self.set_content_type(&part, kind.content_type())?;
 
+        // A link to a part that is missing would now lead to the new one.
+        self.links(from)?.remove(&part);
+        let id = self.link(kind, &part, from)?;
+        Ok((part, id))
+    }
+
+    /// Links a part from `from`, and gives the link's id.
+    pub fn link(&mut self, kind: PartKind, part: &str, from: &str) -> Result<String> {
         let link_type = format!("{}/{}", self.dialect.links, kind.link_kind());
         let links = self.links(from)?;
-        // A link to a part that is missing would now lead to the new one.
-        links.remove(&part);
         let ids = links.by_id();
         let id = (1..).map(|number| format!("rId{number}")).find(|id| !ids.contains_key(id)).unwrap_or_default();
         let link = links.root.new_element("Relationship").with("Id", &id).with("Type", link_type);
-        links.root.children.push(link.with("Target", relative(from, &part)));
-        Ok((part, id))
+        links.root.children.push(link.with("Target", relative(from, part)));
+        Ok(id)
     }
 
     fn free_name(&self, kind: PartKind) -> String {

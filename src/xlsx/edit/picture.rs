@@ -3,6 +3,7 @@
 use super::output::{Output, PartKind};
 use super::pieces::ShapePiece;
 use crate::xlsx::book::Book;
+use crate::xlsx::drawing::Image;
 use crate::xlsx::drawing::frame::Frame;
 use crate::xlsx::error::Result;
 use crate::xlsx::geometry::{Point, Size};
@@ -10,8 +11,15 @@ use crate::xlsx::package::{Links, link_kind};
 use crate::xlsx::xml::Element;
 
 #[derive(Debug, Clone, PartialEq)]
+pub enum PictureSource {
+    Png(Vec<u8>),
+    /// One that the workbook shows already.
+    Shown(Image),
+}
+
+#[derive(Debug, Clone, PartialEq)]
 pub struct NewPicture {
-    pub png: Vec<u8>,
+    pub source: PictureSource,
     pub centre: Point,
     pub size: Size,
     pub name: String,
@@ -20,11 +28,15 @@ pub struct NewPicture {
 }
 
 impl NewPicture {
-    /// Writes its image as a part of its own. Gives the id by which the part `drawing` links to that.
+    /// Writes a new image as a part of its own. Gives the id by which the part `drawing` links to that.
     pub(super) fn add_image(&self, drawing: &str, output: &mut Output<'_>) -> Result<String> {
+        let png = match &self.source {
+            PictureSource::Png(png) => png,
+            PictureSource::Shown(image) => return output.link(PartKind::Png, &image.part, drawing),
+        };
         let (image, link) = output.add(PartKind::Png, drawing)?;
         let mut writer = output.start(&image)?;
-        writer.write(&self.png)?;
+        writer.write(png)?;
         output.keep(writer)?;
         Ok(link)
     }
@@ -34,11 +46,21 @@ impl NewPicture {
         let new = |tag: &str| Element::new([art, tag].concat());
         let identity = root.new_element(r#"cNvPr id="0""#).with("name", &self.name).with("descr", &self.description);
         let locks = root.new_element("cNvPicPr").with_child(new(r#"picLocks noChangeAspect="1""#));
-        let image = new("blip").with(&format!("{links}embed"), link);
+        let mut image = new("blip").with(&format!("{links}embed"), link);
+        let mut cuts = None;
+        if let PictureSource::Shown(Image { crop, recolourings, .. }) = &self.source {
+            image.children = recolourings.iter().map(|effect| effect.with_prefix_of(&image)).collect();
+            let rect = cuts.insert(new("srcRect"));
+            for (side, percent) in ["l", "t", "r", "b"].into_iter().zip(crop) {
+                rect.set(side, i32::from(*percent) * 1000);
+            }
+        }
+        let mut fill = root.new_element("blipFill").with_child(image);
+        fill.children.extend(cuts);
         let mut element = root.new_element("pic");
         element.children = vec![
             root.new_element("nvPicPr").with_child(identity).with_child(locks),
-            root.new_element("blipFill").with_child(image).with_child(new("stretch").with_child(new("fillRect"))),
+            fill.with_child(new("stretch").with_child(new("fillRect"))),
             root.new_element("spPr").with_child(new(r#"prstGeom prst="rect""#).with_child(new("avLst"))),
         ];
         let mut frame = Frame { x: self.centre.x as f64, y: self.centre.y as f64, ..Frame::default() };

@@ -105,8 +105,6 @@ pub fn set(shape: &mut Element, text: &str, art: &str, lettering: &Lettering) {
     if !shape.is("sp") {
         return;
     }
-    // Text that is linked to a cell would be put back on loading.
-    shape.unset("textlink");
     let new = |tag: &str| Element::new([art, tag].concat());
     let body = shape.ensure(shape.new_element("txBody"), &["nvSpPr", "spPr", "style"]);
     let kept = WordFormats::of_player(body);

@@ -90,8 +90,7 @@ impl ShapeEdits {
     }
 
     fn discards_a_picture(&self, shapes: &[Shape]) -> bool {
-        let is_picture =
-            |index: usize| matches!(shapes.get(index), Some(Shape { outline: Outline::Picture { .. }, .. }));
+        let is_picture = |index: usize| matches!(shapes.get(index), Some(Shape { outline: Outline::Picture, .. }));
         self.changes.iter().any(|(&index, change)| change.discarded && is_picture(index))
     }
 }
@@ -173,7 +172,7 @@ impl ShapeWriter<'_> {
             {
                 return Err(XlsxError::Unwritable {
                     place: format!("{:?} on the sheet {}", shape.name, sheet.name),
-                    why: "a picture or chart cannot show text. Use a shape instead",
+                    why: "a picture, a chart or a shape that is linked to a cell cannot take text. Use a plain shape",
                 });
             }
         }

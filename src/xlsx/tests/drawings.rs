@@ -132,7 +132,7 @@ fn a_picture_is_known_by_its_image_and_cannot_take_text() {
     let sample = Sample::drawn(&absolute([0, 0, 9, 9], picture));
     let book = sample.part("xl/drawings/_rels/drawing1.xml.rels", "image", "xl/media/1.svg", "svg", "").book();
     let shape = &book.shapes(FIRST).unwrap()[0];
-    assert_eq!(shape.outline, Outline::Picture { image: "xl/media/1.svg".to_owned() });
+    assert_eq!(shape.image.as_ref().unwrap().part, "xl/media/1.svg");
     assert_eq!(shape.alt_text, "Cav & guns");
     let mut edit = Edit::new(&book);
     edit.set_shape_text(shape.id, "2/4");

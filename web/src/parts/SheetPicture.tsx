@@ -2,7 +2,7 @@
 
 import type { JSX } from "preact";
 import { useMemo, useRef } from "preact/hooks";
-import type { Highlight, ShapeView, SheetView, TextRun } from "../views";
+import type { Highlight, ImageView, ShapeView, SheetView, TextRun } from "../views";
 
 /** Top row, left column, bottom row and right column. */
 export type Cells = [number, number, number, number];
@@ -99,12 +99,24 @@ function Words({ lines, box, size }: { lines: TextRun[][]; box: Box; size: numbe
   );
 }
 
-function Shape({ shape }: { shape: ShapeView }): JSX.Element {
+/** Fills a box of 100 by 100. */
+export function Image({ image, sheet }: { image: ImageView; sheet: SheetView }): JSX.Element {
+  const [left, top, right, bottom] = image.crop;
+  const shown = `${left} ${top} ${Math.max(100 - left - right, 1)} ${Math.max(100 - top - bottom, 1)}`;
+  return (
+    <svg width="100" height="100" viewBox={shown} preserveAspectRatio="none">
+      <image href={sheet.images[image.index]} width="100" height="100" preserveAspectRatio="none" />
+    </svg>
+  );
+}
+
+function Shape({ shape, sheet }: { shape: ShapeView; sheet: SheetView }): JSX.Element {
   const { outline, centre, size, rotation, flip, fill, stroke, dashed, lines } = shape;
   const width = Math.max(size[0], 0.01);
   const height = Math.max(size[1], 0.01);
   const corners = CORNERS[outline.replace(/^star\d+$/, "star")];
   const figure = (): JSX.Element => {
+    if (shape.image) return <Image image={shape.image} sheet={sheet} />;
     if (outline === "line") return <path d="M0 0L100 100" />;
     if (outline === "ellipse") return <circle cx="50" cy="50" r="50" />;
     if (outline === "cloud") return <path d={CLOUD} />;
@@ -179,7 +191,7 @@ function Contents({ sheet, whole }: { sheet: SheetView; whole: Box }): JSX.Eleme
         <Words key={index} lines={lines} box={boxOf(sheet, cells)} size={14} />
       ))}
       {sheet.shapes.map((shape) => (
-        <Shape key={shape.index} shape={shape} />
+        <Shape key={shape.index} shape={shape} sheet={sheet} />
       ))}
     </>
   );

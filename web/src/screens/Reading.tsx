@@ -6,6 +6,7 @@ import { useForms, useLook } from "../hooks";
 import { Diagnostics } from "../parts/Diagnostics";
 import { EntryField } from "../parts/EntryField";
 import { FieldMap } from "../parts/FieldMap";
+import { Question, settle } from "../parts/Question";
 import { cellsOf, rangeOf, SheetPicture } from "../parts/SheetPicture";
 import { session } from "../session";
 import type { BattleView, Doubt, Highlight, NationForm } from "../views";
@@ -15,64 +16,6 @@ interface Props {
   onDone: () => void;
   /** The player is at work here, so the leaf must not turn when the last fault is mended. */
   onStay: () => void;
-}
-
-function settle(answers: [Doubt, string][]): void {
-  const meanings = answers.flatMap(([doubt, word]) => doubt.looks.map((look): [typeof look, string] => [look, word]));
-  void session.amend({ amend: "meanings", meanings });
-}
-
-interface QuestionProps {
-  doubt: Doubt;
-  number?: number;
-  onPoint: (spot: Highlight) => void;
-}
-
-function Question({ doubt, number, onPoint }: QuestionProps): JSX.Element {
-  const [isApart, setApart] = useState(false);
-  const [guess, ...others] = doubt.answers;
-  if (isApart)
-    return (
-      <>
-        {doubt.parts.map((part) => (
-          <Question key={part.question} doubt={part} number={number} onPoint={onPoint} />
-        ))}
-      </>
-    );
-  return (
-    <li class="card doubt" onPointerEnter={() => onPoint(doubt.spot)} onFocusIn={() => onPoint(doubt.spot)}>
-      <p>
-        <span class="number">{number}</span>
-        {doubt.question}
-      </p>
-      <div class="row">
-        {guess && (
-          <button class="guess" onClick={() => settle([[doubt, guess.word]])}>
-            {guess.label}
-          </button>
-        )}
-        <select
-          aria-label={`Something else: ${doubt.question}`}
-          value=""
-          onChange={({ currentTarget }) => settle([[doubt, currentTarget.value]])}
-        >
-          <option value="" disabled>
-            Something else…
-          </option>
-          {others.map(({ label, word }) => (
-            <option key={word} value={word}>
-              {label}
-            </option>
-          ))}
-        </select>
-        {doubt.parts.length > 0 && (
-          <button class="link" onClick={() => setApart(true)}>
-            They are not one thing
-          </button>
-        )}
-      </div>
-    </li>
-  );
 }
 
 function SideNames({ nations }: { nations: NationForm[] }): JSX.Element {
@@ -99,7 +42,10 @@ function SideNames({ nations }: { nations: NationForm[] }): JSX.Element {
 }
 
 export function Reading({ battle, onDone, onStay }: Props): JSX.Element {
-  const { map, summary, notes, doubts, diagnostics } = battle.reading;
+  const { map, summary, notes, sides, diagnostics } = battle.reading;
+  const doubts = battle.reading.doubts.filter((doubt) => doubt.standing !== "answered");
+  const guessed = doubts.filter((doubt) => doubt.standing === "guessed");
+  const answered = battle.reading.doubts.filter((doubt) => doubt.standing === "answered");
   const [name, setName] = useState<string | null>(null);
   const [pointed, setPointed] = useState<Highlight>();
   const [wantsMarking, setMarking] = useState(false);
@@ -108,11 +54,9 @@ export function Reading({ battle, onDone, onStay }: Props): JSX.Element {
   const sheet = useLook("sheet", { ask: "sheet", name })?.sheet;
   const forms = useForms();
   const isMarking = wantsMarking || diagnostics.some((it) => it.wants_field);
-  // Until such a fault is mended, an ally's troops may be among the doubts.
-  const areGuessesSound = diagnostics.every((it) => it.severity === "warning" || it.actions.length === 0);
-  const doubtsAndParts = doubts.flatMap((doubt) => [doubt, ...doubt.parts]);
+  const doubtsAndParts = battle.reading.doubts.flatMap((doubt) => [doubt, ...doubt.parts]);
   const spots = [...doubtsAndParts, ...diagnostics].flatMap((it) => it.spot ?? []);
-  const lit = pointed && spots.includes(pointed) ? pointed : spots[0];
+  const lit = pointed && spots.includes(pointed) ? pointed : [...doubts, ...diagnostics].find((it) => it.spot)?.spot;
   const point = (spot: Highlight): void => {
     setPointed(spot);
     if (spot.sheet !== sheet?.name) setName(spot.sheet);
@@ -122,6 +66,13 @@ export function Reading({ battle, onDone, onStay }: Props): JSX.Element {
     const field = { sheet: sheet?.name ?? "", range, columns: grid[0], rows: grid[1] };
     void session.amend({ amend: "field", ...field }).then((isTaken) => setMarking(!isTaken));
   };
+  const question = (doubt: Doubt, number?: number): JSX.Element => (
+    <Question
+      key={`${doubt.question} ${doubt.looks.join()} ${doubt.taken?.word}`}
+      {...{ doubt, number, sides, sheet }}
+      onPoint={point}
+    />
+  );
   const count = (label: string, axis: 0 | 1): JSX.Element => (
     <label class="entry">
       {label}
@@ -139,8 +90,8 @@ export function Reading({ battle, onDone, onStay }: Props): JSX.Element {
     <div class="reading" onClickCapture={onStay} onChangeCapture={onStay}>
       <div class="card lead">
         <p role="status">
-          {summary} {doubts.length > 0 && <b>Some of the scenery needs a word from you. </b>}
-          {!battle.course && <b>It cannot be fought until what is listed below is mended.</b>}
+          {summary} {guessed.length > 0 && <b>We have guessed at some of it. </b>}
+          {!battle.course && <b>It cannot be fought until what is listed below is settled.</b>}
         </p>
         <div class="row">
           {battle.can_undo_amendment && (
@@ -148,10 +99,10 @@ export function Reading({ battle, onDone, onStay }: Props): JSX.Element {
               Undo
             </button>
           )}
-          {doubts.length > 0 && areGuessesSound && (
+          {guessed.length > 0 && (
             <button
               class="primary"
-              onClick={() => settle(doubts.map((doubt) => [doubt, doubt.answers[0]?.word ?? ""]))}
+              onClick={() => settle(guessed.map((doubt) => [doubt, doubt.taken?.word ?? ""]))}
             >
               Accept our guesses
             </button>
@@ -176,9 +127,7 @@ export function Reading({ battle, onDone, onStay }: Props): JSX.Element {
       <Diagnostics diagnostics={diagnostics} onPoint={point} />
       {doubts.length > 0 && (
         <ol class="doubts">
-          {doubts.map((doubt, index) => (
-            <Question key={doubt.question} doubt={doubt} number={index + 1} onPoint={point} />
-          ))}
+          {doubts.map((doubt, index) => question(doubt, index + 1))}
         </ol>
       )}
       {isMarking && (
@@ -226,7 +175,7 @@ export function Reading({ battle, onDone, onStay }: Props): JSX.Element {
             <SheetPicture
               sheet={sheet}
               pins={doubts.map((doubt) => doubt.spot)}
-              lit={isMarking ? undefined : lit}
+              lit={isMarking ? undefined : (lit ?? undefined)}
               marking={
                 isMarking ? { cells: cellsOf(range), grid, onDrag: (cells) => setRange(rangeOf(cells)) } : undefined
               }
@@ -235,6 +184,12 @@ export function Reading({ battle, onDone, onStay }: Props): JSX.Element {
         </section>
         {map && <FieldMap map={map} />}
       </div>
+      {answered.length > 0 && (
+        <section aria-label="What your Key says">
+          <h2>What your Key says</h2>
+          <ol class="doubts">{answered.map((doubt) => question(doubt))}</ol>
+        </section>
+      )}
       {notes.length > 0 && (
         <section class="card">
           <h2>Kept as notes, with no effect on the battle</h2>

@@ -2,12 +2,16 @@
 
 use super::dots::{Dots, is_speck};
 use super::label::ShapeLabel;
-use crate::engine::battle::{Arm, NationColour, Square};
+use super::read::FieldShapeReader;
+use crate::engine::battle::{Arm, NationColour, Square, Terrain};
 use crate::sorting::ColdSort;
+use crate::words::Worded;
 use crate::workbook::board::field::Field;
-use crate::workbook::board::key::{OutlineForm, ShapeSize};
+use crate::workbook::board::key::{LookMark, OutlineForm, ShapeSize};
+use crate::workbook::board::nations::NationId;
 use crate::workbook::board::outline::OutlineFamily;
-use crate::workbook::board::{KeyRow, ShapeLook};
+use crate::workbook::board::typed::{Vocabulary, feature, terrain_like};
+use crate::workbook::board::{KeyRow, Meaning, ShapeLook};
 use crate::xlsx::{self, EMU_PER_PIXEL, Geometry, Point, Rect, Shape};
 
 /// A rectangle this long for its width is infantry, or a strip of terrain.
@@ -18,6 +22,8 @@ const ROUND: f64 = 1.25;
 const HAIR: f64 = 0.005;
 /// How much wider LibreOffice may make a column.
 const STRETCH: i64 = 24 * EMU_PER_PIXEL;
+/// A caption belongs to what is no further from it than this.
+const CAPTION_REACH: i64 = 12 * EMU_PER_PIXEL;
 
 pub struct FieldShape<'a> {
     /// The shape as the sheet has it.
@@ -26,41 +32,58 @@ pub struct FieldShape<'a> {
     pub square: Option<Square>,
     pub look: ShapeLook,
     pub label: ShapeLabel,
+    /// The terrain that its words suggest, if they do not say what it is.
+    pub hint: Option<Terrain>,
+    /// It is a bare text box that names troops of this arm, but no side. It may be only the caption of a counter.
+    pub loose_caption: Option<Arm>,
+    /// Why it is not taken for the counter that it looks like.
+    pub suspicion: Option<String>,
+    pub fits_a_square: bool,
     /// It is filled or a dashed line, and no longer than a square.
     pub could_be_counter: bool,
     /// What its outline means in a side's colour.
     pub arm: Option<Arm>,
     /// The most exact Key rows that fit it, best first.
     pub rows: Vec<&'a KeyRow>,
+    /// The guess on the Key that holds if it is no counter.
+    pub guess: Option<&'a KeyRow>,
+    /// The nation that its row of the Key gives.
+    pub keyed_nation: Option<NationId>,
     /// It is small enough to be a dot.
     pub is_speck: bool,
     pub dots: Dots<'a>,
     /// It is one of a clump of green circles.
     pub is_tree: bool,
+    /// It is a roof on walls, or the walls under a roof.
+    pub is_hut: bool,
 }
 
 impl<'a> FieldShape<'a> {
     pub fn new(
         shape: &'a Shape,
-        label: ShapeLabel,
+        mut label: ShapeLabel,
         square: Option<Square>,
         size: xlsx::Size,
-        key: &'a [KeyRow],
+        &FieldShapeReader { sheet, hints, words, .. }: &FieldShapeReader<'a>,
     ) -> Self {
         let is_dashed = shape.outline == xlsx::Outline::Line && shape.stroke.is_some_and(|stroke| stroke.dashed);
-        let is_caption = shape.is_text_box && shape.fill.is_none_or(|fill| fill == xlsx::Rgb::WHITE);
+        let is_still_troops = || is_dashed && square.is_some() && sheet.oversights.covers(None, "arrowheads");
+        let is_arrow = shape.has_arrowhead && !is_still_troops();
+        let is_caption =
+            shape.is_text_box && shape.image.is_none() && shape.fill.is_none_or(|fill| fill == xlsx::Rgb::WHITE);
         let outline = match &shape.outline {
             _ if is_caption => OutlineFamily::named("text box"),
             xlsx::Outline::Preset(preset) => OutlineFamily::of_preset(preset),
             xlsx::Outline::Line => OutlineFamily::named("line"),
             xlsx::Outline::Freeform => OutlineFamily::named("freeform"),
-            xlsx::Outline::Picture { .. } => OutlineFamily::named("picture"),
+            xlsx::Outline::Picture => OutlineFamily::named("picture"),
             xlsx::Outline::Other => OutlineFamily::named("object"),
         };
         let (form, arm) = match outline.to_string().as_str() {
             "rectangle" if proportion(shape) >= THIN - HAIR => (Some(OutlineForm::Thin), Some(Arm::Infantry)),
             "rectangle" => (Some(OutlineForm::Fat), Some(Arm::Cavalry)),
             "rounded rectangle" => (None, Some(Arm::Militia)),
+            "line" if is_arrow => (Some(OutlineForm::Pointed), None),
             "line" if is_dashed => (Some(OutlineForm::Dashed), Some(Arm::LightInfantry)),
             "line" => (Some(OutlineForm::Solid), None),
             "triangle" => (None, Some(Arm::Artillery)),
@@ -70,17 +93,36 @@ impl<'a> FieldShape<'a> {
         let has_colour = !is_caption && !outline.is("picture");
         let paint = if has_colour { shape.fill.or(shape.stroke.map(|stroke| stroke.colour)) } else { None };
         let is_large = length(shape) * 2.0 > size.width.min(size.height) as f64;
-        let look = ShapeLook {
+        let loose_caption = match label.meaning {
+            Some(Meaning::Unit(kind)) if is_caption && label.nation.is_none() => Some(words.troops[kind].arm),
+            _ => None,
+        };
+        if loose_caption.is_some() {
+            label = ShapeLabel { condition: label.condition, ..ShapeLabel::default() };
+        }
+        let hinted = if label.meaning.is_none() && loose_caption.is_none() { hint(shape, words) } else { None };
+        let mark = match hinted {
+            Some((_, said)) => Some(LookMark::of_words(said)),
+            None if loose_caption.is_some() => Some(LookMark::of_words(&shape.text)),
+            None => None,
+        };
+        let drawn_look = ShapeLook {
             outline,
             form,
             colour: paint.map(|rgb| NationColour(rgb.channels())),
             size: if is_large { ShapeSize::Large } else { ShapeSize::Small },
+            mark,
         };
 
         let fits = length(shape) <= (size.width.max(size.height) + EMU_PER_PIXEL) as f64;
         let could_be_counter = fits && !is_caption && (shape.fill.is_some() || is_dashed);
-        let mut rows: Vec<&KeyRow> = key.iter().filter(|row| row.covers(&look)).collect();
+        let look = shape.image.as_ref().map_or(drawn_look.clone(), ShapeLook::of_image);
+        let is_covered =
+            |row: &&KeyRow| row.covers(&drawn_look) || (look.is_image() && row.is_for_an_image() && row.covers(&look));
+        let mut rows: Vec<&KeyRow> = hints.key.iter().filter(is_covered).collect();
         rows.cold_sort_by_key(|row| std::cmp::Reverse(row.exactness()));
+        let guess = rows.first().copied().filter(|row| row.is_guess_at_scenery());
+        rows.retain(|row| !row.is_guess_at_scenery() && (guess.is_none() || matches!(row.means, Meaning::Unit(_))));
         let arm = if could_be_counter { arm } else { None };
         let is_speck = is_speck(shape.size, size);
         Self {
@@ -88,6 +130,13 @@ impl<'a> FieldShape<'a> {
             square,
             look,
             label,
+            hint: hinted.map(|(terrain, _)| terrain),
+            loose_caption,
+            suspicion: None,
+            fits_a_square: fits,
+            guess,
+            keyed_nation: None,
+            is_hut: false,
             could_be_counter,
             arm,
             rows,
@@ -95,6 +144,19 @@ impl<'a> FieldShape<'a> {
             dots: Dots::None,
             is_tree: false,
         }
+    }
+
+    /// By its words, or else by the Key.
+    pub fn nation(&self) -> Option<NationId> {
+        self.label.nation.or(self.keyed_nation)
+    }
+
+    pub fn is_in_row_of_dots(&self) -> bool {
+        !matches!(self.dots, Dots::None)
+    }
+
+    pub fn surroundings(&self) -> Rect {
+        surroundings(self.drawn)
     }
 
     /// Whether a spreadsheet program that redraws it a little out of proportion could change what it means.
@@ -123,6 +185,26 @@ impl<'a> FieldShape<'a> {
             .filter(|square| Some(*square) == self.square || covers(self.drawn, field.rect(*square, geometry)))
             .collect()
     }
+}
+
+/// The box in which lies whatever a caption belongs to.
+pub fn surroundings(caption: &Shape) -> Rect {
+    let bounds = caption.bounds;
+    let size = xlsx::Size { width: bounds.width() + 2 * CAPTION_REACH, height: bounds.height() + 2 * CAPTION_REACH };
+    Rect::around(bounds.centre(), size)
+}
+
+/// The terrain that is most like what a shape's words say, and those words.
+fn hint<'s>(shape: &'s Shape, words: &Vocabulary) -> Option<(Terrain, &'s str)> {
+    let terrains = &words.terrains;
+    for text in [&shape.text, &shape.alt_text] {
+        let like = feature(text, terrains).or_else(|| Terrain::from_word(terrain_like(text, terrains)?));
+        if let Some(terrain) = like {
+            return Some((terrain, text));
+        }
+    }
+    let name = shape.name.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ');
+    Some((feature(name, terrains)?, name))
 }
 
 /// Whether a shape lies over the middle of a square or, if it is a strip, crosses it.

@@ -1,16 +1,30 @@
-//! What unlabelled scenery and paint most likely stand for. A guess is only ever offered: the Key says what counts.
+//! What unlabelled scenery and paint most likely stand for.
 
-use super::UnknownLook;
+use super::{Clue, LookGroup};
 use crate::engine::battle::Terrain;
 use crate::workbook::board::key::{OutlineForm, ShapeSize};
 use crate::workbook::board::{Hue, ShapeLook};
 
-/// `None` for what looks like mere decoration, such as a road or an arrow.
-pub fn guess(group: &UnknownLook, all: &[UnknownLook]) -> Option<Terrain> {
-    group.hint.or_else(|| if group.look.is_cell() { of_paint(group) } else { of_shapes(group, all) })
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Guess {
+    Terrain(Terrain),
+    Decoration,
 }
 
-fn of_paint(group: &UnknownLook) -> Option<Terrain> {
+/// `None` if there is no good guess. `all` are the looks of the board's scenery.
+pub fn guess(group: &LookGroup, all: &[LookGroup]) -> Option<Guess> {
+    let by_look = || if group.look.is_cell() { of_paint(group) } else { of_shapes(group, all) };
+    match group.clue {
+        Clue::Troops(_) => None,
+        Clue::Terrain(terrain) => Some(Guess::Terrain(terrain)),
+        Clue::Decoration => Some(Guess::Decoration),
+        _ if group.look.is_decoration() => Some(Guess::Decoration),
+        Clue::Marking => Some(by_look().map_or(Guess::Decoration, Guess::Terrain)),
+        Clue::None => by_look().map(Guess::Terrain),
+    }
+}
+
+fn of_paint(group: &LookGroup) -> Option<Terrain> {
     Some(match hue(&group.look)? {
         Hue::Blue if group.squares.len() < 3 => Terrain::Impassable,
         Hue::Blue => Terrain::River,
@@ -22,11 +36,13 @@ fn of_paint(group: &UnknownLook) -> Option<Terrain> {
     })
 }
 
-fn of_shapes(group: &UnknownLook, all: &[UnknownLook]) -> Option<Terrain> {
+fn of_shapes(group: &LookGroup, all: &[LookGroup]) -> Option<Terrain> {
     let look = &group.look;
     let hue = hue(look)?;
     let is_large = look.size == ShapeSize::Large;
     let is_patch = is_one_of(look, &["oval", "freeform", "cloud", "rounded rectangle", "chord"]);
+    // A block or a triangle in a bright colour, by itself, may as well be somebody's troops.
+    let is_earthy = matches!(hue, Hue::Brown | Hue::Orange | Hue::Yellow | Hue::Grey | Hue::White);
     // Each of them must, since the Key's row will hold for them all.
     let stands_with = |is: fn(&ShapeLook) -> bool| {
         group.squares.iter().all(|square| all.iter().any(|other| is(&other.look) && other.squares.contains(square)))
@@ -34,16 +50,23 @@ fn of_shapes(group: &UnknownLook, all: &[UnknownLook]) -> Option<Terrain> {
     // Roofs on walls are a village, unless there is a fence round them. Roofs alone are tents.
     let dwellings = || if stands_with(is_fence) || !stands_with(is_walls) { Terrain::Camp } else { Terrain::Town };
     Some(match hue {
-        _ if is_one_of(look, &["arrow", "text box", "object"]) => return None,
         _ if is_water(look) => Terrain::River,
         Hue::Blue if is_large && is_patch => Terrain::Impassable,
-        Hue::Green if is_strip(look) => Terrain::Enclosure,
+        Hue::Green if look.is_strip() => Terrain::Enclosure,
         Hue::Green => Terrain::Woods,
         Hue::Brown if !is_large && look.outline.is("rectangle") && stands_with(is_tree) => Terrain::Woods,
         Hue::Brown | Hue::Grey if !is_large && look.outline.is("rectangle") && stands_with(is_water) => Terrain::Bridge,
         Hue::Brown | Hue::Orange | Hue::Yellow if is_large && is_patch => Terrain::Hill,
         Hue::Brown | Hue::Grey if !is_large && is_patch && group.squares.len() >= 3 => Terrain::Rough,
-        _ if is_roof(look) || is_walls(look) => dwellings(),
+        _ if is_roof(look) && (is_earthy || stands_with(is_walls)) => dwellings(),
+        _ if is_walls(look) && (is_earthy || stands_with(is_roof)) => dwellings(),
+        Hue::Brown | Hue::Grey if is_large && look.form == Some(OutlineForm::Fat) => {
+            if hue == Hue::Brown {
+                Terrain::Hill
+            } else {
+                Terrain::Town
+            }
+        }
         _ if is_fence(look) && (stands_with(is_roof) || stands_with(is_walls)) => dwellings(),
         Hue::Brown if is_fence(look) && !is_large => Terrain::Enclosure,
         _ => return None,
@@ -58,17 +81,13 @@ fn is_one_of(look: &ShapeLook, outlines: &[&str]) -> bool {
     outlines.iter().any(|name| look.outline.is(name))
 }
 
-fn is_strip(look: &ShapeLook) -> bool {
-    matches!(look.form, Some(OutlineForm::Thin | OutlineForm::Solid | OutlineForm::Dashed))
-}
-
 fn is_water(look: &ShapeLook) -> bool {
-    let is_long = is_strip(look) || is_one_of(look, &["freeform", "wave", "doubleWave"]);
+    let is_long = look.is_strip() || is_one_of(look, &["freeform", "wave", "doubleWave"]);
     hue(look) == Some(Hue::Blue) && look.size == ShapeSize::Large && is_long && look.form != Some(OutlineForm::Dashed)
 }
 
 fn is_tree(look: &ShapeLook) -> bool {
-    hue(look) == Some(Hue::Green) && !is_strip(look) && !look.is_cell()
+    hue(look) == Some(Hue::Green) && !look.is_strip() && !look.is_cell()
 }
 
 fn is_roof(look: &ShapeLook) -> bool {

@@ -24,9 +24,12 @@ pub struct ShapeLabel {
     pub condition: Option<Condition>,
     /// Alt text that counted. LibreOffice drops it, so it goes into the name when the board is written.
     pub alt: Option<String>,
-    pub alt_has_condition: bool,
+    /// Words that we cannot change give a state, which its name must overrule.
+    pub has_fixed_condition: bool,
     pub name_has_condition: bool,
     pub fault: Option<String>,
+    /// Its meaning is that of another copy of its image.
+    pub is_lent: bool,
     /// The terrain that a group round it is called, and the words for it.
     pub group: Option<(Ground, String)>,
 }
@@ -58,14 +61,24 @@ impl ShapeLabel {
         let alt_counts = !is_overruled && alt.adds_to(&name);
         Self {
             nation: ranked.iter().find_map(|label| label.nation),
-            // We write a picture's state in its name, and cannot leave older alt text to overrule it.
-            condition: text.condition.or(name.condition).or(alt.condition),
+            // We write a picture's state in its name, and cannot leave older alt text or a linked cell to overrule it.
+            condition: if shape.is_linked {
+                name.condition.or(text.condition)
+            } else {
+                text.condition.or(name.condition)
+            }
+            .or(alt.condition),
             alt: if alt_counts { alt_words.cloned() } else { None },
-            alt_has_condition: alt.condition.is_some(),
+            has_fixed_condition: alt.condition.is_some() || (shape.is_linked && text.condition.is_some()),
             name_has_condition: name.condition.is_some(),
             group: shape.group_labels.iter().find_map(|label| Some((words.terrain(label)?, label.clone()))),
             ..decisive
         }
+    }
+
+    /// What the words beside a picture say, as in `= Blue cavalry`.
+    pub fn of_caption(text: &str, words: &Vocabulary, nations: &mut NationList) -> Self {
+        read(text.trim_matches(['=', '-', '–', ':', ' ']), LabelSource::Text, words, nations)
     }
 
     /// Whether it settles what the shape is, so that lesser labels do not.

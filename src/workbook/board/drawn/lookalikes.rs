@@ -3,20 +3,28 @@
 use std::collections::BTreeMap;
 
 use super::field_shape::FieldShape;
-use super::{DrawnCounter, Token};
-use crate::engine::battle::{Arm, NationColour, Troops};
-use crate::problem::Problems;
+use super::palette;
+use crate::engine::battle::{Arm, NationColour};
+use crate::workbook::board::key::OutlineForm;
 use crate::workbook::board::nations::NationList;
-use crate::workbook::board::sheet::BoardSheet;
 use crate::workbook::board::{Hue, Meaning};
-use crate::xlsx::Emu;
+use crate::xlsx::{EMU_PER_PIXEL, Emu, Rect};
 
 /// So many green circles in one square are a wood.
 const WOOD: usize = 3;
 /// So many generals are a crowd.
-const CROWD: usize = 4;
+pub const CROWD: usize = 4;
+/// A roof is no further than this from its walls.
+const EAVES: Emu = 2 * EMU_PER_PIXEL;
+/// A square with more shapes than this is not searched for huts.
+const MOST_IN_SQUARE: usize = 200;
 
-pub fn is_like_a_tree(arm: Option<Arm>, colour: Option<NationColour>) -> bool {
+/// Whether it is a green circle or a green triangle.
+pub fn is_like_a_plant(arm: Option<Arm>, colour: Option<NationColour>) -> bool {
+    matches!(arm, Some(Arm::General | Arm::Artillery)) && colour.map(Hue::of) == Some(Hue::Green)
+}
+
+fn is_like_a_tree(arm: Option<Arm>, colour: Option<NationColour>) -> bool {
     arm == Some(Arm::General) && colour.map(Hue::of) == Some(Hue::Green)
 }
 
@@ -35,75 +43,83 @@ pub fn find_trees(shapes: &mut [FieldShape]) {
     }
 }
 
-/// Warns of crowds of generals, forests of guns and specks of counters, where only their outlines say so.
-pub fn warn(
-    counters: &[DrawnCounter],
-    sheet: &BoardSheet,
-    troops: &Troops,
-    nations: &NationList,
-    problems: &mut Problems,
-) {
-    let mut doubt = |token: &Token, what: String| {
-        let fix = "If they are scenery, recolour them or say what they are on the Key sheet. If not, type \
-            their troop type on them.";
-        problems.warn(sheet.place_of(&token.shape), format!("{what} {fix}"));
-    };
-    for (id, nation) in nations.names().enumerate() {
-        let army: Vec<&DrawnCounter> = counters.iter().filter(|counter| counter.nation == id).collect();
-        for (arm, name) in [(Arm::General, "generals"), (Arm::Artillery, "guns")] {
-            let suspects: Vec<_> =
-                army.iter().copied().filter(|counter| may_be_scenery(counter, arm, troops)).collect();
-            if let Some(DrawnCounter { token, .. }) = first_of_too_many(&suspects, army.len()) {
-                doubt(
-                    token,
-                    format!("This {} and others like it give {nation} {} {name}.", token.look, suspects.len()),
-                );
+/// Marks each triangle that stands on a block, and the block.
+pub fn find_huts(shapes: &mut [FieldShape]) {
+    let mut squares = BTreeMap::<_, Vec<usize>>::new();
+    for (index, shape) in shapes.iter().enumerate().filter(|(_, shape)| is_bare(shape)) {
+        squares.entry(shape.square).or_default().push(index);
+    }
+    for together in squares.values().filter(|together| together.len() <= MOST_IN_SQUARE) {
+        for &roof in together {
+            for &walls in together {
+                let are_parts =
+                    shapes[roof].look.outline.is("triangle") && shapes[walls].look.form == Some(OutlineForm::Fat);
+                if are_parts && stands_on(shapes[roof].drawn.bounds, shapes[walls].drawn.bounds) {
+                    shapes[roof].is_hut = true;
+                    shapes[walls].is_hut = true;
+                }
             }
-        }
-        if let Some(DrawnCounter { troop, square, token, .. }) = first_speck(&army) {
-            let kind = &troops[troop.kind].name;
-            let what = format!(
-                "Shapes as tiny as this in {square} are each read as a unit of {nation}'s {kind}. \
-                 Three to six in a row would be one of light infantry."
-            );
-            doubt(token, what);
         }
     }
 }
 
-/// Whether only its outline says that it is a counter.
-fn is_bare(token: &Token) -> bool {
-    token.label.meaning.is_none() && token.dots.is_empty()
+fn stands_on(roof: Rect, walls: Rect) -> bool {
+    let is_in_line = (roof.centre().x - walls.centre().x).abs() * 3 <= walls.width();
+    is_in_line && roof.top < walls.top && (walls.top - EAVES..=walls.centre().y).contains(&roof.bottom)
+}
+
+/// Whether only its outline could say that it is a counter.
+fn is_bare(shape: &FieldShape) -> bool {
+    let is_told = shape.label.meaning.is_some() || shape.rows.iter().any(|row| row.is_particular());
+    shape.square.is_some() && shape.arm.is_some() && !is_told && !shape.is_tree && !shape.is_in_row_of_dots()
+}
+
+/// Casts doubt on crowds of generals, forests of guns and specks of counters, where only their outlines say so.
+pub fn suspect(shapes: &mut [FieldShape], nations: &NationList) {
+    for (id, nation) in nations.names().enumerate() {
+        let is_own = |shape: &FieldShape| {
+            let in_colour = shape.look.colour.and_then(|rgb| palette::nation_of(rgb, nations));
+            shape.square.is_some() && shape.arm.is_some() && !shape.is_tree && in_colour == Some(id)
+        };
+        let army: Vec<usize> = (0..shapes.len()).filter(|index| is_own(&shapes[*index])).collect();
+        for (arm, name) in [(Arm::General, "generals"), (Arm::Artillery, "guns")] {
+            let suspects: Vec<usize> =
+                army.iter().copied().filter(|index| may_be_scenery(&shapes[*index], arm)).collect();
+            if are_too_many(&suspects, army.len(), shapes) {
+                for &index in &suspects {
+                    shapes[index].suspicion =
+                        Some(format!("By their outline they give {nation} {} {name}.", suspects.len()));
+                }
+            }
+        }
+
+        let longest = army.iter().map(|index| length(&shapes[*index])).max().unwrap_or_default();
+        for &index in &army {
+            let shape = &mut shapes[index];
+            let is_tiny = shape.is_speck && length(shape) * 6 <= longest;
+            if is_tiny && is_bare(shape) && shape.arm != Some(Arm::General) {
+                let why = format!("Each would be a tiny unit of {nation}'s. Three to six in a row are light infantry.");
+                shape.suspicion = Some(why);
+            }
+        }
+    }
 }
 
 /// Whether it is of this arm, and like scenery: a circle of any colour, or a green triangle.
-fn may_be_scenery(counter: &DrawnCounter, arm: Arm, troops: &Troops) -> bool {
-    if !is_bare(&counter.token) || troops[counter.troop.kind].arm != arm {
-        return false;
-    }
-    arm == Arm::General || counter.token.look.colour.map(Hue::of) == Some(Hue::Green)
+fn may_be_scenery(shape: &FieldShape, arm: Arm) -> bool {
+    is_bare(shape) && shape.arm == Some(arm) && (arm == Arm::General || is_like_a_plant(shape.arm, shape.look.colour))
 }
 
-/// The first suspect that stands in a crowd, or the first of all if they are most of their army.
-fn first_of_too_many<'c>(suspects: &[&'c DrawnCounter], army_size: usize) -> Option<&'c DrawnCounter> {
-    for suspect in suspects {
-        if suspects.iter().filter(|other| other.square == suspect.square).count() >= CROWD {
-            return Some(suspect);
-        }
+/// Whether some of the suspects stand in a crowd, or they are most of their army.
+fn are_too_many(suspects: &[usize], army_size: usize, shapes: &[FieldShape]) -> bool {
+    let mut counts = BTreeMap::<_, usize>::new();
+    for index in suspects {
+        *counts.entry(shapes[*index].square).or_default() += 1;
     }
     let are_most_of_army = suspects.len() >= CROWD && suspects.len() * 2 > army_size;
-    if are_most_of_army { suspects.first().copied() } else { None }
+    are_most_of_army || counts.values().any(|count| *count >= CROWD)
 }
 
-/// The first counter, other than a general, that is tiny beside the largest of its army.
-fn first_speck<'c>(army: &[&'c DrawnCounter]) -> Option<&'c DrawnCounter> {
-    let longest = army.iter().map(|counter| length(&counter.token)).max().unwrap_or_default();
-    army.iter().copied().find(|DrawnCounter { troop, token, .. }| {
-        let is_tiny = token.is_speck && length(token) * 6 <= longest;
-        is_tiny && is_bare(token) && troop.kind != Troops::GENERAL
-    })
-}
-
-fn length(token: &Token) -> Emu {
-    token.shape.size.width.max(token.shape.size.height)
+fn length(shape: &FieldShape) -> Emu {
+    shape.drawn.size.width.max(shape.drawn.size.height)
 }

@@ -1,6 +1,8 @@
 //! Squares whose terrain and troops are drawn as shapes.
 
+mod clues;
 mod dots;
+mod doubts;
 mod field_shape;
 mod formation;
 mod guess;
@@ -8,25 +10,27 @@ mod label;
 mod lookalikes;
 mod owners;
 mod palette;
+mod pictures;
 mod read;
+mod role;
 mod stars;
 pub mod stencil;
-mod warnings;
 mod wording;
 mod write;
 
-pub use guess::guess;
+pub use guess::{Guess, guess};
 use palette::colour_for;
 pub use palette::colour_name;
+#[cfg(any(test, feature = "page"))]
+pub use palette::nation_of;
 pub use read::FieldShapeReader;
-pub use warnings::guesses as warn_of_guesses;
 pub use write::write;
 
 use std::collections::BTreeSet;
 
 use super::nations::NationId;
-use super::{ShapeLook, Troop};
-use crate::engine::battle::{Ground, NationColour, Square, Terrain};
+use super::{Clue, LookGroup, ShapeLook, Troop};
+use crate::engine::battle::{Ground, NationColour, Square};
 use crate::xlsx::{Rect, Shape, ShapeId};
 
 /// What the shapes on and beside the field turned out to be.
@@ -46,8 +50,8 @@ pub struct DrawnBoard {
     pub renames: Vec<(ShapeId, String)>,
     /// Black and white circles that are nobody's.
     pub bystanders: Vec<(Square, Option<NationColour>)>,
-    /// The shapes that mean nothing known.
-    pub unknown: Vec<UnknownLook>,
+    /// The shapes that a row of the Key about their very look explains, and those that mean nothing known.
+    pub looks: Vec<LookGroup>,
     /// Colours with several kinds of troop outline that are no nation's.
     pub unclaimed: Vec<NationColour>,
     /// The colours of scenery that would pass for troops if a nation took them.
@@ -71,8 +75,6 @@ pub struct Token {
     pub is_stray: bool,
     /// It might read otherwise if it lost a little of its proportions, or came to stand among others like it.
     pub is_fragile: bool,
-    /// It is small enough to be a dot.
-    pub is_speck: bool,
     /// The other dots, if it is the first of a row.
     pub dots: Vec<Shape>,
     pub label: label::ShapeLabel,
@@ -82,16 +84,4 @@ pub struct Token {
 pub struct FixedShape {
     pub bounds: Rect,
     pub has_words: bool,
-}
-
-/// Shapes of one look, or cells of one shade, that mean nothing known.
-#[derive(Clone, Debug)]
-pub struct UnknownLook {
-    pub look: ShapeLook,
-    /// The square of each.
-    pub squares: Vec<Square>,
-    /// Empty for a shade.
-    pub shapes: Vec<ShapeId>,
-    /// What the words on or near them suggest.
-    pub hint: Option<Terrain>,
 }

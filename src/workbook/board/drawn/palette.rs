@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::field_shape::FieldShape;
+use super::lookalikes::is_like_a_plant;
 use crate::engine::battle::{Arm, NationColour, Setup, Troops};
 use crate::problem::{Fix, Location, Problem, Problems};
 use crate::sorting::ColdSort;
@@ -29,6 +30,8 @@ pub struct ColourGroup {
     pub rgb: NationColour,
     pub count: usize,
     pub kinds: BTreeSet<Arm>,
+    /// How many are parts of huts, or green circles and triangles.
+    like_scenery: usize,
     /// Nations that the words on these shapes name.
     named: BTreeSet<NationId>,
 }
@@ -37,6 +40,12 @@ impl ColourGroup {
     /// Black and white circles are generals of the side that they stand with.
     fn is_only_generals(&self) -> bool {
         Hue::of(self.rgb).is_black_or_white() && self.kinds.iter().all(|arm| *arm == Arm::General)
+    }
+
+    /// Whether it is a village or a wood, and no army.
+    fn is_scenery(&self) -> bool {
+        let has_other_troops = self.kinds.contains(&Arm::Militia) || self.kinds.contains(&Arm::LightInfantry);
+        self.like_scenery >= 2 && self.like_scenery * 3 >= self.count * 2 && !has_other_troops
     }
 
     fn rank(&self) -> Reverse<(usize, usize)> {
@@ -84,10 +93,14 @@ pub fn groups(shapes: &[FieldShape], troops: &Troops) -> Vec<ColourGroup> {
             rgb,
             count: 0,
             kinds: BTreeSet::new(),
+            like_scenery: 0,
             named: BTreeSet::new(),
         });
         group.count += 1;
         group.kinds.insert(arm);
+        if shape.label.meaning.is_none() && (shape.is_hut || is_like_a_plant(shape.arm, shape.look.colour)) {
+            group.like_scenery += 1;
+        }
         if shape.label.troop.is_some()
             && let Some(nation) = shape.label.nation
         {
@@ -107,18 +120,23 @@ pub fn nation_of(rgb: NationColour, nations: &NationList) -> Option<NationId> {
 }
 
 /// Makes exact the colour of every nation that has counters. `present` are those known to have troops already.
-/// Gives the groups that look like armies but are nobody's.
+/// While it `awaits_pictures`, which may be the armies, a few shapes make no side. Gives the groups that look like
+/// armies but are nobody's.
 pub fn settle(
     mut groups: Vec<ColourGroup>,
     present: &BTreeSet<NationId>,
+    awaits_pictures: bool,
     nations: &mut NationList,
     place: &Location,
     problems: &mut Problems,
 ) -> Vec<ColourGroup> {
     groups.retain(|group| nation_of(group.rgb, nations).is_none());
     claim_colours(&mut groups, nations, place, problems);
-    groups.retain(|group| !group.is_only_generals());
+    groups.retain(|group| !group.is_only_generals() && !group.is_scenery());
     if !nations.is_settled {
+        if awaits_pictures {
+            groups.retain(|group| group.kinds.len() >= KINDS_IN_ARMY);
+        }
         if nations.is_closed {
             report_missing_colours(&groups, present, nations, place, problems);
         } else {
@@ -171,8 +189,8 @@ fn report_missing_colours(
     }
     let found = listed(groups.iter().take(unplaced.len()).map(ColourGroup::describe), "and");
     let who = listed(&unplaced, "or");
-    let fix = "Put each side's colour in the Colour column there.";
-    problems.error(place, format!("There are {found} counters, but the Sides sheet gives no colour for {who}. {fix}"));
+    let message = format!("There are {found} counters, but the Sides sheet gives no colour for {who}.");
+    problems.errors.push(Problem::at(place, message).or(Fix::Sides));
 }
 
 /// Makes sides of the likeliest groups until there are two, and names them after their colours.

@@ -1,34 +1,27 @@
-//! Deciding what each shape is: by its words, else the Key, else its outline and colour.
+//! Reading the shapes on and beside the field into counters, terrain and stars.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
+use super::clues::ClueFinder;
 use super::dots::{self, Dots};
 use super::field_shape::FieldShape;
 use super::formation::overlap;
 use super::label::{ShapeLabel, split_condition};
-use super::{DrawnBoard, DrawnCounter, FixedShape, Token, lookalikes, owners, palette, warnings};
-use crate::engine::battle::{Arm, Ground, Square, Troops, TypeId};
+use super::role::{ShapeRole, role, role_by};
+use super::{DrawnBoard, DrawnCounter, FixedShape, LookGroup, Token, lookalikes, owners, palette, pictures};
+use crate::engine::battle::{Arm, Square, Troops, TypeId};
 use crate::problem::Problems;
 use crate::workbook::board::field::Field;
+use crate::workbook::board::looks::passes_over;
 use crate::workbook::board::memory::BoardEdition;
 use crate::workbook::board::nations::{NationId, NationList};
 use crate::workbook::board::sheet::BoardSheet;
 use crate::workbook::board::typed::Vocabulary;
-use crate::workbook::board::{Hints, Hue, KeyRow, Meaning, Troop};
+use crate::workbook::board::{Hints, KeyRow, ShapeLook, Troop};
 use crate::xlsx::{Rect, Size};
 
 /// So many kinds of troops in a column off the field are a legend.
 const KINDS_IN_LEGEND: usize = 3;
-
-#[derive(Clone, Copy, PartialEq)]
-enum ShapeRole {
-    /// With no nation, it goes by the company that it keeps.
-    Counter(TypeId, Option<NationId>),
-    Ground(Ground),
-    Star,
-    Ignored,
-    Unknown,
-}
 
 /// A counter that does not say whose it is.
 struct StrayCounter<'s> {
@@ -44,6 +37,8 @@ struct SortedShapes<'s> {
     strays: Vec<StrayCounter<'s>>,
     stars: Vec<&'s FieldShape<'s>>,
     unknown: Vec<&'s FieldShape<'s>>,
+    /// Those that a row about their very look explains.
+    keyed: Vec<(&'s FieldShape<'s>, &'s KeyRow)>,
 }
 
 pub struct FieldShapeReader<'a> {
@@ -54,37 +49,43 @@ pub struct FieldShapeReader<'a> {
 }
 
 impl<'a> FieldShapeReader<'a> {
-    /// Reads the shapes, and settles the colours and edges of the nations. `typed` are the troops in cells. The Key's
-    /// rows that are used and are only guesses go into `guesses`.
-    pub fn read(
-        &self,
-        nations: &mut NationList,
-        typed: &[(NationId, Square)],
-        guesses: &mut Vec<&'a KeyRow>,
-        problems: &mut Problems,
-    ) -> DrawnBoard {
+    /// Reads the shapes, and settles the colours and edges of the nations. `typed` are the troops in cells.
+    pub fn read(&self, nations: &mut NationList, typed: &[(NationId, Square)], problems: &mut Problems) -> DrawnBoard {
         let Self { sheet, field, hints, words } = *self;
         let mut shapes = self.shapes(nations);
+        pictures::lend_words(self, &mut shapes, nations);
+        self.take_sides_from_key(&mut shapes, nations, problems);
         palette::match_lines(&mut shapes, nations);
         if words.edition > BoardEdition::First {
             dots::join(&mut shapes, &hints.troops);
             lookalikes::find_trees(&mut shapes);
         }
+        lookalikes::find_huts(&mut shapes);
 
         let on_field = || shapes.iter().filter(|shape| shape.square.is_some());
-        let labelled = on_field().filter_map(|shape| shape.label.nation);
+        let labelled = on_field().filter_map(FieldShape::nation);
         let present: BTreeSet<NationId> = typed.iter().map(|(nation, _)| *nation).chain(labelled).collect();
         let groups = palette::groups(&shapes, &hints.troops);
-        let unclaimed = palette::settle(groups, &present, nations, &sheet.place(field.range), problems);
+        let awaits_pictures = on_field().any(is_unexplained_picture);
+        let unclaimed =
+            palette::settle(groups, &present, awaits_pictures, nations, &sheet.place(field.range), problems);
 
-        warnings::key(&hints.key, &shapes, problems);
-        let keyed = on_field().filter(|shape| shape.label.meaning.is_none()).filter_map(|shape| shape.rows.first());
-        guesses.extend(keyed.filter(|row| row.is_guess));
+        self.check_key(&shapes, problems);
+        // Later on, losses may well leave an army that is mostly generals.
+        if hints.is_new_battle() {
+            lookalikes::suspect(&mut shapes, nations);
+        }
 
         let mut sorted = SortedShapes::default();
         sorted.drawing.unclaimed = unclaimed.iter().map(|group| group.rgb).collect();
         for shape in &shapes {
-            let role = role(shape, nations, &hints.troops);
+            let (role, row) = role(shape, nations, &hints.troops);
+            if let Some(row) = row
+                && shape.square.is_some()
+                && (row.is_particular() || row.is_guess)
+            {
+                sorted.keyed.push((shape, row));
+            }
             if !self.refuse(shape, role, problems) {
                 self.sort(shape, role, nations, &mut sorted, problems);
             }
@@ -95,12 +96,11 @@ impl<'a> FieldShapeReader<'a> {
             sorted.drawing.counters.iter().map(|counter| (counter.nation, counter.square)).collect();
         troops.extend(typed);
         self.settle_strays(&mut sorted, &troops, nations, problems);
-        let SortedShapes { mut drawing, stars, unknown, .. } = sorted;
-        drawing.unknown = warnings::unknown(sheet, &unknown, words, nations, problems);
-        // Later on, losses may well leave an army that is mostly generals.
-        if !nations.is_settled || hints.restart {
-            lookalikes::warn(&drawing.counters, sheet, &hints.troops, nations, problems);
-        }
+        let SortedShapes { mut drawing, stars, mut unknown, keyed, .. } = sorted;
+        unknown.retain(|shape| !passes_over(&shape.look, sheet, hints));
+        let unclaimed = &drawing.unclaimed;
+        let finder = ClueFinder { sheet, field, words, nations, shapes: &shapes, troops: &troops, unclaimed };
+        drawing.looks = [finder.groups(&unknown), keyed_groups(&keyed, &finder)].concat();
 
         nations.settle_edges(field.grid, &troops);
         for star in stars {
@@ -134,9 +134,22 @@ impl<'a> FieldShapeReader<'a> {
             } else {
                 ShapeLabel::of(drawn, self.words, &mut NationList { is_closed: true, ..nations.clone() })
             };
-            shapes.push(FieldShape::new(drawn, label, square, size, &self.hints.key));
+            shapes.push(FieldShape::new(drawn, label, square, size, self));
         }
         shapes
+    }
+
+    fn take_sides_from_key(&self, shapes: &mut [FieldShape], nations: &mut NationList, problems: &mut Problems) {
+        let mut strangers = BTreeSet::new();
+        for shape in shapes {
+            let Some(row) = shape.rows.first() else { continue };
+            let Some(name) = &row.nation else { continue };
+            let is_on_field = shape.square.is_some();
+            shape.keyed_nation = if is_on_field { nations.find_or_add(name) } else { nations.find(name) };
+            if is_on_field && shape.keyed_nation.is_none() && strangers.insert(name) {
+                problems.error(&row.place, nations.stranger(name));
+            }
+        }
     }
 
     /// Tells the player why, and gives `true`, if a shape on the field cannot take its role.
@@ -178,10 +191,11 @@ impl<'a> FieldShapeReader<'a> {
             // The first dot of its row stands for it.
             (ShapeRole::Counter(..), _) if matches!(shape.dots, Dots::Other) => {}
             (ShapeRole::Counter(kind, Some(nation)), Some(square)) => {
-                self.warn_of_enemy_colour(shape, nation, nations, problems);
+                self.note_enemy_colour(shape, nation, nations, problems);
                 let troop = self.troop(shape, kind, problems);
                 drawing.counters.push(DrawnCounter { nation, troop, square, token: token(shape, false) });
             }
+            (ShapeRole::Counter(..), None) => self.note_if_on_edge(shape, problems),
             (ShapeRole::Counter(kind, None), Some(square)) => sorted.strays.push(StrayCounter { shape, kind, square }),
             (ShapeRole::Ground(ground), square) => {
                 for covered in shape.covered(self.field, &self.sheet.look.geometry) {
@@ -197,27 +211,34 @@ impl<'a> FieldShapeReader<'a> {
         }
     }
 
-    fn warn_of_enemy_colour(
-        &self,
-        shape: &FieldShape,
-        nation: NationId,
-        nations: &NationList,
-        problems: &mut Problems,
-    ) {
+    fn note_if_on_edge(&self, counter: &FieldShape, problems: &mut Problems) {
+        let field = self.sheet.look.geometry.rect(self.field.range);
+        let bounds = counter.drawn.bounds;
+        let middle = Rect::around(bounds.centre(), Size { width: bounds.width() / 2, height: bounds.height() / 2 });
+        if overlap(middle, field) {
+            let message =
+                "A counter that is more than half over the field's edge is left out. Drag it on, or clear of it.";
+            problems.guess(self.sheet.place_of(counter.drawn), message);
+        }
+    }
+
+    fn note_enemy_colour(&self, shape: &FieldShape, nation: NationId, nations: &NationList, problems: &mut Problems) {
         let Some(other) = shape.look.colour.and_then(|rgb| palette::nation_of(rgb, nations)) else { return };
         if nations.side(other) != nations.side(nation) {
             let own = nations.name(nation);
             let other = nations.name(other);
-            let message =
-                format!("This counter is in {other}'s colour, but its words make it {own}'s. Change one or the other.");
-            problems.warn(self.sheet.place_of(shape.drawn), message);
+            let message = format!(
+                "A counter in {other}'s colour is taken for {own}'s, as its words say. Change one or the other."
+            );
+            problems.guess(self.sheet.place_of(shape.drawn), message);
         }
     }
 
     /// Keeps what the story and the writing of the board need to know of a shape that is not a counter.
     fn note_scenery(&self, shape: &FieldShape, role: ShapeRole, drawing: &mut DrawnBoard) {
         let drawn = shape.drawn;
-        let may_name_a_place = matches!(role, ShapeRole::Ground(_) | ShapeRole::Unknown) && !drawn.is_struck;
+        let may_name_a_place =
+            (matches!(role, ShapeRole::Ground(_) | ShapeRole::Unknown) || shape.guess.is_some()) && !drawn.is_struck;
         if may_name_a_place && let Some(square) = shape.square {
             drawing.captions.extend(captions(shape, self.words).map(|caption| (square, caption)));
         }
@@ -233,7 +254,7 @@ impl<'a> FieldShapeReader<'a> {
         {
             drawing.renames.push((drawn.id, words.clone()));
         }
-        if role == ShapeRole::Unknown
+        if shape.label.meaning.is_none()
             && shape.arm.is_some()
             && let Some(colour) = shape.look.colour
         {
@@ -252,8 +273,18 @@ impl<'a> FieldShapeReader<'a> {
         let looks: Vec<_> = sorted.strays.iter().map(|stray| (stray.square, stray.shape.look.colour)).collect();
         let known = self.hints.memory.as_ref().map_or(&[][..], |memory| &memory.owners);
         let owners = owners::of_counters(&looks, troops, known, nations);
+        let strays = std::mem::take(&mut sorted.strays);
+        let owner_of_copies = |look: &ShapeLook, kind: TypeId, counters: &[DrawnCounter]| {
+            let placed =
+                strays.iter().zip(&owners).filter(|(stray, _)| stray.shape.look == *look && stray.kind == kind);
+            let named = counters.iter().filter(|counter| counter.token.look == *look && counter.troop.kind == kind);
+            pictures::agreed(placed.filter_map(|(_, owner)| *owner).chain(named.map(|counter| counter.nation)))
+        };
 
-        for (&StrayCounter { shape, kind, square }, owner) in sorted.strays.iter().zip(owners) {
+        for (&StrayCounter { shape, kind, square }, &owner) in strays.iter().zip(&owners) {
+            let is_lone_picture = owner.is_none() && shape.look.is_image();
+            let owner =
+                if is_lone_picture { owner_of_copies(&shape.look, kind, &sorted.drawing.counters) } else { owner };
             let is_bare_circle =
                 shape.label.meaning.is_none() && shape.arm == Some(Arm::General) && kind == Troops::GENERAL;
             if let Some(nation) = owner {
@@ -261,6 +292,14 @@ impl<'a> FieldShapeReader<'a> {
                 sorted.drawing.counters.push(DrawnCounter { nation, troop, square, token: token(shape, true) });
             } else if is_bare_circle {
                 sorted.drawing.bystanders.push((square, shape.look.colour));
+                match shape.guess {
+                    Some(row) => {
+                        self.sort(shape, role_by(row.means, None), nations, sorted, problems);
+                        sorted.keyed.push((shape, row));
+                    }
+                    None => sorted.unknown.push(shape),
+                }
+            } else if is_lone_picture {
                 sorted.unknown.push(shape);
             } else {
                 let kind = &self.hints.troops[kind].name;
@@ -275,8 +314,8 @@ impl<'a> FieldShapeReader<'a> {
 
     /// By its words, else its exact colour, else its hue, else the edge that it is nearer.
     fn nation_of_star(&self, star: &FieldShape, nations: &NationList) -> Option<NationId> {
-        if star.label.nation.is_some() {
-            return star.label.nation;
+        if star.nation().is_some() {
+            return star.nation();
         }
         if let Some(rgb) = star.look.colour {
             let by_hue =
@@ -290,11 +329,9 @@ impl<'a> FieldShapeReader<'a> {
 
     fn troop(&self, shape: &FieldShape, kind: TypeId, problems: &mut Problems) -> Troop {
         let label = &shape.label;
-        if label.troop.is_none() {
+        if label.troop.is_none() && shape.loose_caption.is_none() {
             let (text, _) = split_condition(&shape.drawn.text);
-            if let Some(doubt) = warnings::text_on_counter(text, kind, self.words) {
-                problems.warn(self.sheet.place_of(shape.drawn), doubt);
-            }
+            self.check_text(shape, text, kind, problems);
         }
         let mut troop = label.troop.clone().unwrap_or(Troop::unlisted(kind, None, Default::default()));
         troop.condition = label.condition.unwrap_or(troop.condition);
@@ -314,42 +351,20 @@ fn captions(shape: &FieldShape, words: &Vocabulary) -> impl Iterator<Item = Stri
     shown.into_iter().chain(hidden.filter(|label| words.terrain(label).is_some())).map(str::to_owned)
 }
 
-fn role(shape: &FieldShape, nations: &NationList, troops: &Troops) -> ShapeRole {
-    let in_colour = shape.look.colour.and_then(|rgb| palette::nation_of(rgb, nations));
-    let nation = shape.label.nation.or(in_colour);
-    let is_neutral = shape.look.colour.is_some_and(|rgb| Hue::of(rgb).is_black_or_white());
-    // A Key row for an outline in any colour does not turn the trees into troops.
-    let applies = |kind: TypeId, has_colour: bool| {
-        has_colour
-            || shape.look.outline.is("picture")
-            || (shape.could_be_counter && (nation.is_some() || (is_neutral && kind == Troops::GENERAL)))
-    };
-    let keyed = shape
-        .rows
-        .iter()
-        .find(|row| if let Meaning::Unit(kind) = row.means { applies(kind, row.colour.is_some()) } else { true });
-    match shape.label.meaning.or(keyed.map(|row| row.means)) {
-        // A bare text box may be only the caption of the counter under it.
-        Some(Meaning::Unit(_)) if shape.look.outline.is("text box") && nation.is_none() => ShapeRole::Unknown,
-        Some(Meaning::Unit(kind)) => ShapeRole::Counter(kind, nation),
-        Some(Meaning::Ground(ground)) => ShapeRole::Ground(ground),
-        Some(Meaning::Reserve) => ShapeRole::Star,
-        Some(Meaning::Ignore) => ShapeRole::Ignored,
-        None if shape.look.outline.is("star") => ShapeRole::Star,
-        None => {
-            if !shape.is_tree
-                && let Some(arm) = shape.arm
-                && let Some(kind) = troops.of_arm(arm)
-                && (in_colour.is_some() || (is_neutral && arm == Arm::General))
-            {
-                return ShapeRole::Counter(kind, nation);
-            }
-            match shape.label.group {
-                Some((ground, _)) => ShapeRole::Ground(ground),
-                None => ShapeRole::Unknown,
-            }
-        }
+/// A group for each look that a row of the Key explains.
+fn keyed_groups(keyed: &[(&FieldShape, &KeyRow)], finder: &ClueFinder) -> Vec<LookGroup> {
+    let rows: BTreeMap<&ShapeLook, &KeyRow> = keyed.iter().map(|(shape, row)| (&shape.look, *row)).collect();
+    let shapes: Vec<&FieldShape> = keyed.iter().map(|(shape, _)| *shape).collect();
+    let mut groups = finder.groups(&shapes);
+    for group in &mut groups {
+        group.keyed = rows.get(&group.look).copied().cloned();
     }
+    groups
+}
+
+fn is_unexplained_picture(shape: &FieldShape) -> bool {
+    let is_explained = shape.label.meaning.is_some() || !shape.rows.is_empty() || shape.guess.is_some();
+    shape.look.is_image() && shape.fits_a_square && shape.drawn.cell.is_none() && !is_explained && shape.hint.is_none()
 }
 
 /// A star off the field, in a column of sample counters.
@@ -373,13 +388,12 @@ fn token(shape: &FieldShape, is_stray: bool) -> Token {
     let label = &shape.label;
     let dots: Vec<_> =
         if let Dots::First(others) = &shape.dots { others.iter().copied().cloned().collect() } else { Vec::new() };
-    let is_fragile = shape.is_borderline() || lookalikes::is_like_a_tree(shape.arm, shape.look.colour);
+    let is_fragile = shape.is_borderline() || lookalikes::is_like_a_plant(shape.arm, shape.look.colour);
     Token {
         shape: shape.drawn.clone(),
         look: shape.look.clone(),
         is_stray,
         is_fragile: label.meaning.is_none() && is_fragile && dots.is_empty(),
-        is_speck: shape.is_speck,
         dots,
         label: label.clone(),
     }

@@ -50,8 +50,10 @@ impl Wording<'_> {
     /// A new name, if the shape needs one to be sure of keeping its meaning.
     pub fn name(&self, is_lonely: bool, has_moved: bool) -> Option<String> {
         let label = &self.token.label;
-        let holds_state = !self.token.shape.can_hold_text() || label.name_has_condition || label.alt_has_condition;
+        let holds_state = !self.token.shape.can_hold_text() || label.name_has_condition || label.has_fixed_condition;
+        // The copy that lent a picture its meaning may be lost.
         let is_needed = is_lonely
+            || label.is_lent
             || label.alt.is_some()
             || (self.has_changed() && holds_state)
             || (has_moved && self.token.is_fragile);
@@ -64,8 +66,8 @@ impl Wording<'_> {
         let label = &self.token.label;
         let nation = if is_lonely || label.nation.is_some() { format!("{}: ", unit.nation) } else { String::new() };
         let state = match self.brackets() {
-            // Alt text that still tells of old damage must be contradicted.
-            none if none.is_empty() && label.alt_has_condition => format!(" ({})", unit.troop.condition.quality),
+            // Alt text or a linked cell that still tells of old damage must be contradicted.
+            none if none.is_empty() && label.has_fixed_condition => format!(" ({})", unit.troop.condition.quality),
             brackets => brackets,
         };
         format!("{nation}{}{state}", self.words.alone(&unit.troop, unit.nation))

@@ -77,11 +77,24 @@ pub fn write(
     for (square, wing) in &wings {
         let mut counters = Vec::new();
         for unit in wing.iter().filter(|unit| unit.medium == Medium::Drawn) {
-            counters.push(writer.ready_counter(unit, wing)?);
+            let counter = writer.ready_counter(unit, wing)?;
+            if unit.token.is_none()
+                && is_one_of_many_generals(unit, fielded)
+                && let Some(name) = &counter.sure_name
+            {
+                writer.edit.set_shape_name(counter.id, name);
+            }
+            counters.push(counter);
         }
         writer.place(*square, counters, wing.iter().any(|unit| unit.medium == Medium::Typed));
     }
     writer.stars(fielded)
+}
+
+/// So many bare circles could be taken for scenery.
+fn is_one_of_many_generals(unit: &FieldedUnit, fielded: &[FieldedUnit]) -> bool {
+    let is_their_general = |other: &&FieldedUnit| other.nation == unit.nation && other.troop.kind == Troops::GENERAL;
+    unit.troop.kind == Troops::GENERAL && fielded.iter().filter(is_their_general).count() >= lookalikes::CROWD
 }
 
 fn delete_unused_counters(board: &Board, fielded: &[FieldedUnit], edit: &mut Edit) {
@@ -207,7 +220,7 @@ impl<'a> CounterWriter<'a, '_> {
         let drawn = self.board.counters_with_tokens().filter_map(|(counter, token)| Some((counter, token?)));
         let alike = drawn.filter(|(counter, _)| counter.nation == unit.nation && counter.troop.kind == unit.troop.kind);
         let plain = alike.filter(|(counter, token)| {
-            counter.troop.name.is_none() && unit.troop.name.is_none() && token.dots.is_empty()
+            counter.troop.name.is_none() && unit.troop.name.is_none() && token.dots.is_empty() && !token.shape.is_linked
         });
         plain.min_by_key(|(_, token)| {
             let Size { width, height } = token.shape.size;
@@ -243,7 +256,7 @@ impl<'a> CounterWriter<'a, '_> {
         // A name overrules the outline, so only where that might be taken for something else.
         if self.board.medium == Medium::Typed {
             shape.name = format!("{}: {title}", unit.nation);
-        } else if self.board.source.has_key || lookalikes::is_like_a_tree(Some(arm), Some(colour)) {
+        } else if self.board.source.has_key || lookalikes::is_like_a_plant(Some(arm), Some(colour)) {
             shape.name.clone_from(&title);
         }
         let size = shape.size;

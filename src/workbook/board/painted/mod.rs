@@ -10,12 +10,13 @@ use legend::{Caption, FieldShade};
 use super::colour::same_shade;
 use super::field::Field;
 use super::key::ShapeLook;
+use super::looks::passes_over;
 use super::nations::NationList;
 use super::sheet::BoardSheet;
 use super::typed::read_terrain;
-use super::{Colour, KeyRow, Meaning, UnknownLook};
+use super::{Clue, Colour, Hints, KeyRow, LookGroup, Meaning};
 use crate::engine::battle::{Ground, NationColour, Square, Terrain};
-use crate::problem::{Fix, Problem, Problems};
+use crate::problem::Problems;
 use crate::words::Worded;
 use crate::xlsx::{CellRef, ConditionalFormat};
 
@@ -26,7 +27,8 @@ const MOST_SAMPLES: u32 = 32;
 #[derive(Clone, Debug, Default)]
 pub struct Paint {
     pub ground: Vec<(Square, Ground)>,
-    pub unknown: Vec<UnknownLook>,
+    /// Those that the Key explains, and the odd ones that nothing does.
+    pub looks: Vec<LookGroup>,
 }
 
 /// Where one shade is.
@@ -38,15 +40,15 @@ struct Patch {
 }
 
 /// `worded` is the terrain that words and shapes give, which accounts for the shade of its square.
-pub fn read<'k>(
+pub fn read(
     sheet: &BoardSheet,
     field: &Field,
-    key: &'k [KeyRow],
+    hints: &Hints,
     nations: &NationList,
     worded: &BTreeMap<Square, Ground>,
-    guesses: &mut Vec<&'k KeyRow>,
     problems: &mut Problems,
 ) -> Paint {
+    let key = &hints.key;
     let (patches, main) = patches(sheet, field);
     let plain = background::shades(field.grid, &main, nations);
     let on_field: Vec<_> =
@@ -67,36 +69,26 @@ pub fn read<'k>(
         let row = key.iter().filter(fits).min_by_key(|row| std::cmp::Reverse(row.exactness()));
         // A legend says more than a guess does, or a row about every shade.
         let row = row.filter(|row| captioned.is_none() || (row.colour.is_some() && !row.is_guess));
-        if let Some(row) = row
-            && row.is_guess
-        {
-            guesses.push(row);
+        // Nor does a guess add to the terrain that a square is said to have.
+        let is_guess = row.is_some_and(|row| row.is_guess);
+        let group = look_group(sheet, field, look, &painted, worded, like);
+        let squares = if is_guess { group.iter().flat_map(|group| group.squares.clone()).collect() } else { squares };
+        if let Some(Meaning::Ground(ground)) = row.map(|row| row.means).or(captioned) {
+            paint.ground.extend(squares.into_iter().map(|square| (square, ground)));
         }
-        match row.map(|row| row.means).or(captioned) {
-            Some(Meaning::Ground(ground)) => paint.ground.extend(squares.into_iter().map(|square| (square, ground))),
-            None if is_odd => paint.unknown.extend(unknown(look, &painted, worded, like)),
-            _ => {}
+        let is_unknown = row.is_none()
+            && captioned.is_none()
+            && is_odd
+            && group.as_ref().is_some_and(|group| !passes_over(&group.look, sheet, hints));
+        if is_unknown || row.is_some_and(KeyRow::is_particular) {
+            paint.looks.extend(group.map(|group| LookGroup { keyed: row.cloned(), ..group }));
         }
     }
 
-    for group in &paint.unknown {
-        problems.warnings.push(unknown_shade_warning(sheet, field, group));
-    }
     if !key.iter().any(KeyRow::ignores_paint) {
         warn_of_conditional_formats(sheet, field, nations, problems);
     }
     paint
-}
-
-fn unknown_shade_warning(sheet: &BoardSheet, field: &Field, group: &UnknownLook) -> Problem {
-    let look = &group.look;
-    let squares = group.whereabouts();
-    let message = format!(
-        "The {look} colour in {squares} means nothing known, so it is open ground. To make it terrain, paint a \
-         cell beside the field in that colour, and type a terrain such as woods next to it."
-    );
-    let place = sheet.place(field.cells(group.squares[0]).first);
-    Problem::at(place, message).or(Fix::Key(look.cells()))
 }
 
 /// Each shade of the field, and for each square in reading order the one that it mostly has.
@@ -151,18 +143,22 @@ fn patch_of(shade: NationColour, patches: &mut Vec<Patch>) -> &mut Patch {
 
 /// The squares of a shade that nothing accounts for. The best guess is what its caption is `like`, or else what its
 /// other squares are.
-fn unknown(
+fn look_group(
+    sheet: &BoardSheet,
+    field: &Field,
     look: ShapeLook,
     painted: &[Square],
     worded: &BTreeMap<Square, Ground>,
     like: Option<Terrain>,
-) -> Option<UnknownLook> {
+) -> Option<LookGroup> {
     let terrain = |square: &Square| worded.get(square)?.iter().find(|terrain| *terrain != Terrain::Objective);
     let squares: Vec<Square> = painted.iter().copied().filter(|square| terrain(square).is_none()).collect();
     let others: BTreeSet<Terrain> = painted.iter().filter_map(terrain).collect();
     let is_alone = |terrain: &Terrain| others.len() == 1 && !matches!(terrain, Terrain::Bridge | Terrain::Ford);
     let hint = like.or(others.first().copied().filter(is_alone));
-    (!squares.is_empty()).then_some(UnknownLook { look, squares, shapes: Vec::new(), hint })
+    let place = sheet.place(field.cells(*squares.first()?).first);
+    let clue = hint.map_or(Clue::None, Clue::Terrain);
+    Some(LookGroup { look, place, squares, shapes: Vec::new(), clue, keyed: None })
 }
 
 /// A rule that only tints a square for the words in it, as those of our templates do, hides nothing.

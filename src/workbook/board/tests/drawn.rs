@@ -19,12 +19,12 @@ fn outlines_are_told_apart_at_their_limits() {
         shape("d1", "ellipse", (20, 16), BLUE),
         shape("e1", "ellipse", (22, 16), BLUE),
     ]);
-    let Reading { board, warnings, .. } = reading(&book, &bare());
+    let Reading { board, errors, .. } = reading(&book, &bare());
     assert_eq!(
         units(&board.unwrap())[..4],
         ["a1 Blue infantry", "b1 Blue cavalry", "c1 Blue infantry", "c3 Red infantry"]
     );
-    assert_one(&warnings, &["small blue oval in e1", "Shape \"oval\", Colour \"#2F5597\", Size \"small\""]);
+    assert_one(&errors, &["blue oval in e1", "Shape \"oval\", Colour \"#2F5597\", Size \"small\""]);
 }
 
 #[test]
@@ -35,9 +35,9 @@ fn hollow_long_and_other_coloured_shapes_are_not_troops() {
         ..shape("a2", "triangle", (18, 18), 0)
     };
     let book = drawn_book([hollow, shape("c2", "rect", (400, 10), BLUE), shape("e2", "triangle", (18, 18), 0x37_5623)]);
-    let Reading { board, warnings, .. } = reading(&book, &keyed(&[]));
-    assert_eq!(board.unwrap().counters.len(), 2);
-    assert_eq!(warnings.len(), 3);
+    let board = reading(&book, &keyed(&[])).board.unwrap();
+    assert_eq!(board.counters.len(), 2);
+    assert_eq!(guesses(&board), ["- a2", "river c2", "woods e2"]);
 }
 
 #[test]
@@ -58,10 +58,12 @@ fn the_most_exact_key_row_wins() {
     let hints =
         keyed(&[["", "green", "", "ignore"], ["Oval", "green", "large", "hill"], ["ellipse", "#375623", "", "trees"]]);
     assert_eq!(terrain(&clean(&book, &hints)), ["a2 woods", "b2 hill"]);
-    assert_one(
-        &reading(&drawn_book([]), &keyed(&[["clowd", "", "", "woods"]])).warnings,
-        &["Key!A2", "Did you mean \"cloud\"?"],
-    );
+    let misspelt = keyed(&[["clowd", "", "", "woods"]]);
+    assert_one(&reading(&drawn_book([]), &misspelt).warnings, &["Key!A2", "does nothing"]);
+    let cloud = drawn_book([shape("a2", "cloud", (30, 20), 0x37_5623)]);
+    assert_one(&reading(&cloud, &misspelt).errors, &["Key!A2", "Did you mean \"cloud\"?"]);
+    let torn = keyed(&[["cloud", "", "", "woods"], ["", "green", "", "rough"]]);
+    assert_one(&reading(&cloud, &torn).errors, &["Key!A3", "disagree"]);
 }
 
 #[test]
@@ -75,10 +77,10 @@ fn terrain_covers_centres_under_it_and_strips_what_they_cross() {
 }
 
 #[test]
-fn a_third_colour_of_troops_points_to_adopt_and_may_be_an_ally() {
+fn a_third_colour_of_troops_is_an_ally() {
     let army = |square, colour| ["rect", "triangle", "roundRect"].map(|preset| shape(square, preset, (20, 18), colour));
     let book = drawn_book([army("a1", BLUE), army("a3", RED), army("e3", 0x70_30A0)].concat());
-    assert_one(&reading(&book, &bare()).errors, &["purple (#7030A0)", "adopt"]);
+    assert_one(&reading(&book, &bare()).warnings, &["Purple is taken for an ally of Red"]);
     let mut hints = with_sides(&[("France", "blue"), ("Britain", "red"), ("Hanover", "purple")]);
     hints.nations[2].ally_of = Some("Britain".into());
     let board = clean(&book, &hints);
@@ -87,9 +89,10 @@ fn a_third_colour_of_troops_points_to_adopt_and_may_be_an_ally() {
 }
 
 #[test]
-fn sides_with_no_colours_cannot_claim_counters() {
-    let errors = reading(&drawn_book([]), &with_sides(&[("France", ""), ("Britain", "")])).errors;
-    assert_one(&errors, &["blue (#2F5597) and red (#C00000)", "Colour column"]);
+fn sides_with_no_colours_are_given_the_counters_at_their_edges() {
+    let Reading { board, warnings, .. } = reading(&drawn_book([]), &with_sides(&[("France", ""), ("Britain", "")]));
+    assert_eq!(units(&board.unwrap()), ["c1 France infantry", "c3 Britain infantry"]);
+    assert_one(&warnings[..1], &["The blue counters are taken for France's"]);
 }
 
 #[test]
@@ -116,7 +119,7 @@ fn a_legend_beside_the_field_is_ignored() {
 fn words_on_a_shape_that_cannot_be_followed_are_reported() {
     let counter = |text| reading(&drawn_book([saying(text, shape("a1", "rect", (56, 10), BLUE))]), &bare());
     assert_one(&counter("3 Inf").errors, &["Board!C7, shape", "one unit"]);
-    assert_one(&counter("Cavlary").warnings, &["infantry by its outline", "Did you mean \"cavalry\"?"]);
+    assert_one(&counter("Cavlary").errors, &["infantry by its outline", "Did you mean \"cavalry\"?"]);
     assert_eq!(counter("42nd").warnings, NO_MESSAGES);
 }
 
@@ -143,16 +146,16 @@ fn pictures_serve_as_counters_by_their_alt_text() {
     );
     assert_one(
         &reading(&picture_book(["France: Cav", "Guns"]), &bare()).errors,
-        &["nothing says whose", "France: artillery"],
+        &["picture in b3", "artillery, but nothing says whose"],
     );
 }
 
 #[test]
 fn a_dashed_line_a_touch_darker_than_the_counters_is_one_of_them() {
     let book = drawn_book([shape("a1", "line", (50, 0), 0x2A_5295), shape("b1", "line", (50, 0), 0x1F_4587)]);
-    let Reading { board, warnings, .. } = reading(&book, &keyed(&[]));
+    let Reading { board, errors, .. } = reading(&book, &keyed(&[]));
     assert_eq!(units_in("a1", &board.unwrap()), ["Blue light infantry"]);
-    assert_one(&warnings, &["in b1", "it must be #2F5597"]);
+    assert_one(&errors, &["in b1", "it must be #2F5597"]);
 }
 
 #[test]

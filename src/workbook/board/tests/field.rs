@@ -2,11 +2,11 @@
 
 use super::*;
 
-/// `5x3 B4:P21`. Paint on the field may be asked about, and nothing else.
+/// `5x3 B4:P21`. Paint on the field may be guessed at, and nothing else.
 #[track_caller]
 fn field(book: &Book, hints: &Hints) -> String {
     let Reading { board, errors, mut warnings } = reading(book, hints);
-    warnings.retain(|warning| !warning.contains("Shape \"cell\", Colour"));
+    warnings.retain(|warning| !warning.contains("cells in"));
     assert_eq!(errors, NO_MESSAGES);
     assert_eq!(warnings, NO_MESSAGES);
     let board = board.unwrap();

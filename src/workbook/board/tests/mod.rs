@@ -73,12 +73,15 @@ fn keyed(rows: &[[&str; 4]]) -> Hints {
     hints
 }
 
-/// `woods b1 and c3`, or `- b1` with no guess, for each thing that is unknown.
+/// `woods b1 and c3` for each look that is guessed at, and `- b1` for each that is a question.
 fn guesses(board: &Board) -> Vec<String> {
     let mut guesses = Vec::new();
-    for (group, guess) in board.unknown() {
-        let guess = guess.map_or("-".to_owned(), |terrain| terrain.to_string());
-        guesses.push(format!("{guess} {}", group.whereabouts()));
+    for group in board.looks() {
+        match &group.keyed {
+            Some(row) if row.is_guess => guesses.push(format!("{} {}", row.said, group.whereabouts())),
+            Some(_) => {}
+            None => guesses.push(format!("- {}", group.whereabouts())),
+        }
     }
     guesses.sort();
     guesses
@@ -265,5 +268,6 @@ fn written(book: &Book, hints: &Hints, board: &Board, setup: &Setup) -> (Book, H
         rows = write(board, setup, &shown, edit, &mut Problems::default()).unwrap().memory.to_rows()
     });
     let memory = BoardMemory::from_rows(rows.iter().map(|(key, value)| (key.as_str(), value.as_str()))).unwrap();
-    (book, Hints { memory: Some(memory), ..hints.clone() })
+    let key = board.looks().filter_map(|group| group.keyed.clone()).filter(|row| !hints.key.contains(row));
+    (book, Hints { memory: Some(memory), key: hints.key.iter().cloned().chain(key).collect(), ..hints.clone() })
 }

@@ -82,9 +82,9 @@ fn each_odd_shade_is_asked_about_with_a_guess() {
     }
     let mut problems = Problems::default();
     let board = read(&painted_book(&["...", ".H.", "..."], |_| {}), &bare(), &mut problems).unwrap();
-    let (unknown, _) = board.unknown().next().unwrap();
+    let unknown = board.looks().next().unwrap();
     assert_eq!(unknown.look.cells(), ["cell", "#BF9000", ""]);
-    assert_eq!(problems.warnings[0].fixes, [crate::problem::Fix::Key(unknown.look.cells())]);
+    assert_eq!(problems.warnings[0].fixes, [crate::problem::Fix::Confirm]);
     assert!(unknown.shapes.is_empty());
 }
 
@@ -161,9 +161,7 @@ fn a_title_or_a_table_of_terrain_is_no_legend() {
             sheet.write_with_format(row, 8, text, &shade(colour)).unwrap();
         }
     });
-    let Reading { board, warnings, .. } = reading(&book, &bare());
-    assert!(board.unwrap().ground.is_empty());
-    assert_eq!(warnings.len(), 2, "{warnings:#?}");
+    assert_eq!(guesses(&reading(&book, &bare()).board.unwrap()), ["hill d2", "woods b1 and c3"]);
 }
 
 #[test]
@@ -182,7 +180,7 @@ fn a_guess_on_the_key_counts_with_a_warning_until_a_sure_row_overrules_it() {
     let book = painted_book(&["...", ".H.", "..."], |_| {});
     let guess = ["cell", "#BF9000", "", "hill?"];
     let read = reading(&book, &keyed(&[guess]));
-    assert_one(&read.warnings, &["Key!A2", "only a guess"]);
+    assert_one(&read.warnings, &["Board!C3", "taken for hill"]);
     assert_eq!(terrain(&read.board.unwrap()), ["b2 hill"]);
     assert_eq!(terrain(&clean(&book, &keyed(&[guess, ["cell", "#BF9000", "", "town"]]))), ["b2 town"]);
 }
@@ -225,14 +223,12 @@ fn troops_are_drawn_over_a_picture_in_a_cell_and_typed_again_when_they_leave() {
     assert_eq!(terrain(&board), ["b2 woods"]);
     assert_eq!(units(&board)[1], "c2 Red infantry");
     let shapes = off.shapes(off.sheets()[0].id).unwrap();
-    assert!(
-        matches!(&shapes, [only] if only.outline == xlsx::Outline::Picture { image: "xl/media/image1.png".into() })
-    );
+    assert!(matches!(&shapes, [only] if only.outline == xlsx::Outline::Picture));
 }
 
 #[test]
 fn a_picture_in_a_cell_goes_by_the_key_too_but_cannot_be_a_counter() {
-    assert_one(&reading(&pictured_book(""), &bare()).warnings, &["Board!C3", "picture in b2 means nothing known"]);
+    assert_one(&reading(&pictured_book(""), &bare()).errors, &["Board!C3", "What is the picture in b2"]);
     assert_eq!(terrain(&clean(&pictured_book(""), &keyed(&[["picture", "", "", "town"]]))), ["b2 town"]);
     assert_one(&reading(&pictured_book("Red: Cav"), &bare()).errors, &["Board!C3", "Place over Cells"]);
 }

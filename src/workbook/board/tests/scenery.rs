@@ -36,9 +36,9 @@ fn a_row_of_dots_is_one_light_infantry_however_it_lies() {
 }
 
 #[test]
-fn specks_that_make_no_row_are_warned_of() {
+fn specks_that_make_no_row_are_asked_about() {
     let book = drawn_book(scattered(shape("a1", "rect", (7, 5), BLUE), &[(0, 0), (12, 0), (0, 12), (12, 12)]));
-    assert_one(&reading(&book, &bare()).warnings, &["tiny", "a1", "cavalry"]);
+    assert_one(&reading(&book, &bare()).errors, &["tiny", "a1"]);
 }
 
 #[test]
@@ -75,11 +75,11 @@ fn round_trees_in_an_armys_green_are_not_its_generals() {
 }
 
 #[test]
-fn a_crowd_of_generals_is_warned_of() {
+fn a_crowd_of_generals_is_asked_about() {
     let together = scattered(shape("c1", "ellipse", (20, 20), BLUE), &[(-60, 30), (-30, 30), (0, 30), (30, 30)]);
     let apart = ["a1", "a2", "b2", "e2"].map(|square| shape(square, "ellipse", (20, 20), BLUE));
     for shapes in [together, apart.into()] {
-        assert_one(&reading(&drawn_book(shapes), &bare()).warnings, &["blue circle", "give Blue 4 generals"]);
+        assert_one(&reading(&drawn_book(shapes), &bare()).errors, &["blue circle", "give Blue 4 generals"]);
     }
 }
 
@@ -89,7 +89,7 @@ fn scenery_is_guessed_by_its_look_and_its_company() {
     let roof = shape("b2", "triangle", (20, 14), BROWN);
     let walls = shape("b2", "rect", (20, 14), BROWN);
     let river = shape("b2", "rect", (180, 20), 0x9D_C3E6);
-    let cases: [(Vec<NewShape>, &[&str]); 11] = [
+    let cases: [(Vec<NewShape>, &[&str]); 16] = [
         (vec![shape("b2", "cloud", (30, 20), GREEN)], &["woods b2"]),
         (vec![shape("b2", "triangle", (20, 30), GREEN), shape("b2", "rect", (4, 12), BROWN)], &["woods b2"; 2]),
         (vec![shape("b2", "rect", (90, 6), GREEN)], &["enclosure b2"]),
@@ -102,11 +102,40 @@ fn scenery_is_guessed_by_its_look_and_its_company() {
         (vec![saying("Bastion", shape("b2", "hexagon", (60, 50), 0x70_30A0))], &["redoubt b2"]),
         (
             vec![shape("b2", "rightArrow", (90, 20), GREEN), solid(shape("d2", "line", (190, 0), BROWN))],
-            &["- b2", "- d2"],
+            &["ignore b2", "ignore d2"],
         ),
+        (vec![shape("c2", "rect", (960, 360), GREEN)], &["ignore c2"]),
+        (vec![shape("b2", "rect", (28, 18), 0x70_30A0)], &["- b2"]),
+        (vec![shape("b2", "diamond", (20, 20), BLUE)], &["- b2"]),
+        (vec![shape("b2", "rect", (100, 10), 0x2F_5FB0)], &["- b2"]),
+        (vec![saying("Cavalr", shape("b2", "hexagon", (30, 30), GREEN))], &["- b2"]),
     ];
     for (shapes, expected) in cases {
         let read = reading(&drawn_book(shapes), &with_sides(&[("Blue", "#2F5597"), ("Red", "#C00000")]));
         assert_eq!(guesses(&read.board.unwrap()), expected);
     }
+}
+
+#[test]
+fn a_guess_gives_way_to_counters_of_the_same_look() {
+    let infantry = shape("a1", "rect", (100, 10), BLUE);
+    let river = shape("c2", "rect", (900, 30), BLUE);
+    let board = reading(&drawn_book([infantry, river]), &bare()).board.unwrap();
+    assert_eq!(units_in("a1", &board), ["Blue infantry"]);
+    assert_eq!(terrain(&board), ["a2 river", "b2 river", "c2 river", "d2 river", "e2 river"]);
+}
+
+#[test]
+fn a_village_and_a_pine_wood_are_no_armies() {
+    let hut = |square: &str| {
+        let mut parts = scattered(shape(square, "triangle", (20, 14), BROWN), &[(0, -14)]);
+        parts.push(shape(square, "rect", (20, 14), BROWN));
+        parts
+    };
+    let pines = scattered(shape("e2", "triangle", (20, 30), GREEN), &[(-30, 0), (0, 25), (30, 0)]);
+    let Reading { board, errors, .. } = reading(&drawn_book([hut("a2"), hut("b2"), pines].concat()), &bare());
+    assert_eq!(errors, NO_MESSAGES);
+    let board = board.unwrap();
+    assert_eq!(units(&board), ["c1 Blue infantry", "c3 Red infantry"]);
+    assert_eq!(terrain(&board), ["a2 town", "b2 town", "e2 woods"]);
 }

@@ -1,49 +1,78 @@
-//! What `adopt` finds on a board: its nations with their exact colours, and the shapes for its Key.
-
-use std::collections::{BTreeMap, BTreeSet};
+//! Guessing the colours of sides that Sides gives none, and whose allies a third or fourth army are.
 
 use crate::engine::battle::NationColour;
-use crate::problem::Problems;
+use crate::problem::{Fix, Problem, Problems};
+use crate::words::nearest;
 use crate::workbook::board::drawn::colour_name;
-use crate::workbook::board::{Board, Colour, Hints, ListedNation, read};
+use crate::workbook::board::read::read_as_given;
+use crate::workbook::board::{Board, Colour, Hints, Hue, ListedNation};
 use crate::xlsx::Book;
 
-/// A row for the Key sheet.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct KeyEntry {
-    /// Shape, Colour and Size.
-    pub cells: [String; 3],
-    /// `None` for the player to fill in. A guess ends in a question mark.
-    pub means: Option<String>,
-    /// `10 in a2 and b2`.
-    pub found: String,
+pub struct SupposedNations {
+    /// The rows of Sides as they are supposed to be.
+    pub nations: Vec<ListedNation>,
+    /// The names of those that are guessed at.
+    pub guessed: Vec<String>,
+    pub notices: Vec<Problem>,
 }
 
-/// Reads a board that [`read`] may refuse for want of colours on a Sides sheet, by supposing them. Armies in a
-/// third or fourth colour become allies of the side that they stand nearer to.
-pub fn read_for_adoption(book: &Book, hints: &Hints, problems: &mut Problems) -> Option<Board> {
-    let trial = |nations| read(book, &Hints { nations, ..hints.clone() }, &mut Problems::default());
-    let Some(mut board) = trial(hints.nations.clone()) else { return read(book, hints, problems) };
+/// `None` if there is nothing to suppose. Armies in a third or fourth colour become allies of the side that they
+/// stand nearer to. `board` is as it reads with these hints.
+pub fn supposed_nations(board: &Board, book: &Book, hints: &Hints) -> Option<SupposedNations> {
+    let trial = |nations| read_as_given(book, &Hints { nations, ..hints.clone() }, &mut Problems::default());
     let mut nations = hints.nations.clone();
-    if !nations.is_empty() && hints.memory.is_none() {
-        if let Some(bare) = trial(Vec::new()) {
-            for side in nations.iter_mut().filter(|nation| nation.ally_of.is_none() && nation.colour.is_none()) {
-                side.colour = supposed_colour(side, &board, &bare);
-            }
+    let mut board = board.clone();
+    let lacks_colour = |side: &ListedNation| side.ally_of.is_none() && side.colour.is_none();
+    let has_scenery = board.source.drawing.looks.iter().any(|group| group.keyed.is_none());
+    if has_scenery && hints.memory.is_none() && nations.iter().any(lacks_colour) {
+        let bare = trial(Vec::new())?;
+        for side in nations.iter_mut().filter(|side| lacks_colour(side)) {
+            side.colour = supposed_colour(side, &board, &bare);
         }
         board = trial(nations.clone())?;
     }
 
-    if !board.source.drawing.unclaimed.is_empty() {
-        let settled = if nations.is_empty() { 1 } else { nations.len() };
+    if !board.source.drawing.unclaimed.is_empty() || (nations.is_empty() && has_pictured_allies(&board)) {
+        let settled = nations.len().max(1);
         if nations.is_empty() {
             nations = board.nations.iter().map(|nation| new_row(nation.name.clone(), nation.colour)).collect();
         }
         add_unclaimed(&mut nations, &board);
-        let board = trial(nations.clone())?;
+        board = trial(nations.clone())?;
         make_allies(&mut nations, settled, &board);
     }
-    read(book, &Hints { nations, ..hints.clone() }, problems)
+
+    let mut supposed = SupposedNations { nations: nations.clone(), guessed: Vec::new(), notices: Vec::new() };
+    for (index, nation) in nations.iter().enumerate() {
+        let listed = hints.nations.get(index);
+        let message = match (&nation.ally_of, nation.colour) {
+            _ if listed == Some(nation) => continue,
+            (Some(side), _) => ally_statement(&nation.name, side),
+            (None, Some(colour)) if listed.is_some() => colour_statement(&nation.name, colour),
+            (None, _) => continue,
+        };
+        let counter = board.counters.iter().find(|counter| counter.nation == nation.name);
+        let notice = Problem { place: counter.map(|counter| counter.place.clone()), ..Problem::general(message) };
+        supposed.notices.push(notice.or(Fix::Confirm).guessed());
+        supposed.guessed.push(nation.name.clone());
+    }
+    if supposed.guessed.is_empty() { None } else { Some(supposed) }
+}
+
+pub fn ally_statement(ally: &str, side: &str) -> String {
+    format!("{ally} is taken for an ally of {side}.")
+}
+
+pub fn colour_statement(side: &str, colour: Colour) -> String {
+    format!("The {} counters are taken for {side}'s.", Hue::of(colour.rgb()))
+}
+
+/// Whether pictures are given to more than two nations, none of whose names looks like a slip for another.
+fn has_pictured_allies(board: &Board) -> bool {
+    let names: Vec<&str> = board.nations.iter().map(|nation| nation.name.as_str()).collect();
+    let is_slip = |name: &&str| nearest(name, names.iter().copied().filter(|other| other != name)).is_some();
+    let has_pictures = board.source.tokens.iter().flatten().any(|token| token.look.is_image());
+    names.len() > 2 && has_pictures && !names.iter().any(is_slip)
 }
 
 fn new_row(name: String, colour: Option<NationColour>) -> ListedNation {
@@ -109,44 +138,4 @@ fn distance((column, row): (f64, f64), (other_column, other_row): (f64, f64), bo
     let along = (column - other_column) / f64::from(board.grid.columns());
     let across = 2.0 * (row - other_row) / f64::from(board.grid.rows());
     along.hypot(across)
-}
-
-impl Board {
-    /// A row for each look of shape and each shade that means nothing yet, with our guess at it.
-    pub fn unknown_shapes(&self) -> Vec<KeyEntry> {
-        self.unknown()
-            .map(|(group, guess)| KeyEntry {
-                cells: group.look.cells(),
-                means: guess.map(|terrain| format!("{terrain}?")),
-                found: format!("{} in {}", group.squares.len(), group.whereabouts()),
-            })
-            .collect()
-    }
-
-    /// A row for each outline that the board's counters go by, saying what it means already.
-    pub fn known_shapes(&self) -> Vec<KeyEntry> {
-        let mut outlines = BTreeMap::<String, (BTreeSet<&str>, usize)>::new();
-        for (counter, token) in self.counters_with_tokens() {
-            let Some(token) = token else { continue };
-            if token.label.meaning.is_some() || !token.dots.is_empty() {
-                continue;
-            }
-            let [shape, ..] = token.look.cells();
-            let (kinds, count) = outlines.entry(shape).or_default();
-            kinds.insert(&self.source.words.troops[counter.troop.kind].name);
-            *count += 1;
-        }
-
-        let mut entries = Vec::new();
-        for (shape, (kinds, count)) in outlines {
-            if kinds.len() == 1 {
-                entries.push(KeyEntry {
-                    cells: [shape, String::new(), String::new()],
-                    means: kinds.first().map(ToString::to_string),
-                    found: format!("{count} in the sides' colours"),
-                });
-            }
-        }
-        entries
-    }
 }
