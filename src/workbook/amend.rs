@@ -4,13 +4,25 @@ use super::board::{self, Adoption};
 use super::fill::{Amended, RowChange, fill, find, typed};
 use super::sheets::{
     self, Column, DropDownWords, EventsColumn, NotesColumn, OrdersColumn, RulesColumn, SidesColumn, Table, TableWriter,
-    TerrainColumn, TroopsColumn, UnitsColumn,
+    TerrainColumn, TroopsColumn, UnitsColumn, WorkbookSetting,
 };
 use super::{HouseSheet, WorkbookBattle, WorkbookReading};
 use crate::engine::battle::Setup;
+use crate::engine::rules::{Ruleset, Settings};
 use crate::problem::{Error, Location, Problems};
-use crate::words::same;
-use crate::xlsx::{Book, Content, Edit, NewSheet};
+use crate::words::{Worded, same};
+use crate::xlsx::{Book, CellValue, Content, Edit, NewSheet};
+
+impl Book {
+    /// A battle's or a campaign's workbook, with this seed on its Rules.
+    pub fn with_seed(&self, seed: &str) -> Amended {
+        let blank = || sheets::blank::<RulesColumn>(DropDownWords::of(&Ruleset::new(Settings::default()), &[]));
+        // As text, since a spreadsheet rounds a long number.
+        let changes =
+            |table: &Table<RulesColumn>| vec![setting_change(table, WorkbookSetting::Seed.word(), seed.into())];
+        fill(self, blank, changes)
+    }
+}
 
 impl WorkbookReading {
     fn blank<C: Column>(&self) -> NewSheet {
@@ -20,7 +32,7 @@ impl WorkbookReading {
     /// An empty value leaves the setting to the preset.
     pub fn with_settings(&self, settings: &[(&str, &str)]) -> Amended {
         let changes = |table: &Table<RulesColumn>| {
-            settings.iter().map(|(name, value)| setting_change(table, name, value)).collect()
+            settings.iter().map(|(name, value)| setting_change(table, name, typed(value))).collect()
         };
         fill(&self.book, || sheets::rules_sheet(self.terms.preset, &self.terms.settings, &[]), changes)
     }
@@ -77,15 +89,53 @@ impl WorkbookReading {
             };
         fill(&self.book, || self.blank::<SidesColumn>(), changes)
     }
+
+    /// With a side or an ally under another name, on a board that cannot be fought and so cannot be drawn afresh.
+    /// The name is changed in the words of the field's cells, those that could not be read too.
+    pub fn with_name(&self, old: &str, new: &str) -> Amended {
+        let book = &self.book;
+        let mut edit = rename_in_tables(book, old, new);
+        if let Some(board) = &self.board
+            && let Some(sheet) = book.sheet_named(&board.sheet)
+        {
+            let squares: Vec<_> = board.grid.squares().map(|square| board.cells_of(square)).collect();
+            for cell in book.cells(sheet.id)? {
+                let CellValue::Text(text) = &cell.value else { continue };
+                if cell.formula.is_some() || !squares.iter().any(|square| square.contains(cell.at)) {
+                    continue;
+                }
+                let renamed: String =
+                    text.split_inclusive(['\n', ';']).map(|part| relabelled(part, old, new)).collect();
+                if renamed != *text {
+                    edit.set_cell(sheet.id, cell.at, renamed);
+                }
+            }
+        }
+        Ok(edit.to_bytes()?)
+    }
 }
 
-fn setting_change(table: &Table<RulesColumn>, name: &str, value: &str) -> RowChange<RulesColumn> {
+/// One list of troops with `new` for the `old` that says whose they are. After a colon it is part of a unit's name.
+fn relabelled(list: &str, old: &str, new: &str) -> String {
+    let label_end = list.find(':').unwrap_or(list.len());
+    for (start, _) in list[..label_end].char_indices() {
+        let (before, rest) = list.split_at(start);
+        let Some((word, after)) = rest.split_at_checked(old.len()) else { continue };
+        let stands_alone = !before.ends_with(char::is_alphanumeric) && !after.starts_with(char::is_alphanumeric);
+        if stands_alone && word.to_lowercase() == old.to_lowercase() {
+            return format!("{before}{new}{after}");
+        }
+    }
+    list.to_owned()
+}
+
+fn setting_change(table: &Table<RulesColumn>, name: &str, value: Content) -> RowChange<RulesColumn> {
     let row = table.rows().find(|row| same(&row.text(RulesColumn::Setting), name));
     let mut cells = Vec::new();
     if row.is_none() {
         cells.push((RulesColumn::Setting, name.into()));
     }
-    cells.push((RulesColumn::Value, typed(value)));
+    cells.push((RulesColumn::Value, value));
     RowChange { row: row.map(|row| row.number), cells }
 }
 
@@ -97,12 +147,7 @@ impl WorkbookBattle {
 
     /// With a side or an ally under another name, in the tables and wherever its troops are typed.
     pub fn with_name(&self, old: &str, new: &str) -> Amended {
-        let book = &self.reading.book;
-        let mut edit = Edit::new(book);
-        rename(book, &[SidesColumn::Side, SidesColumn::AllyOf], old, new, &mut edit);
-        rename(book, &[UnitsColumn::Side], old, new, &mut edit);
-        rename(book, &[OrdersColumn::Side], old, new, &mut edit);
-
+        let edit = rename_in_tables(&self.reading.book, old, new);
         let mut setup = self.standing().clone();
         for (counter, id) in self.board.counters.iter().zip(&self.state.shown) {
             let Some(id) = id else { continue };
@@ -127,6 +172,14 @@ impl WorkbookBattle {
         }
         if problems.errors.is_empty() { Ok(edit.to_bytes()?) } else { Err(problems.errors.into()) }
     }
+}
+
+fn rename_in_tables<'b>(book: &'b Book, old: &str, new: &str) -> Edit<'b> {
+    let mut edit = Edit::new(book);
+    rename(book, &[SidesColumn::Side, SidesColumn::AllyOf], old, new, &mut edit);
+    rename(book, &[UnitsColumn::Side], old, new, &mut edit);
+    rename(book, &[OrdersColumn::Side], old, new, &mut edit);
+    edit
 }
 
 /// Writes `new` in each cell of these columns that says `old`, if the workbook has their table.

@@ -2,13 +2,20 @@
 
 import type { Bytes, FromWorker, NamedBytes, Outcome, Progress } from "./messages";
 import { unpacked } from "./packing";
-import type { Refusal, Reply, Request } from "./views";
+import type { Confirmation, Refusal, Reply, Request } from "./views";
 import SessionWorker from "./worker?worker&inline";
 
 /** The request was turned down, and nothing has changed. */
 export class Refused extends Error {
   constructor(readonly why: Refusal) {
     super(why.problems.map((problem) => problem.message).join(" "));
+  }
+}
+
+/** The player must be asked first, and nothing has changed. */
+export class Unconfirmed extends Error {
+  constructor(readonly confirmation: Confirmation) {
+    super(confirmation.question);
   }
 }
 
@@ -67,6 +74,7 @@ export class Engine {
       this.worker.postMessage({ request, files, fresh });
     });
     if (outcome.reply.reply === "refused") throw new Refused(outcome.reply.why);
+    if (outcome.reply.reply === "unconfirmed") throw new Unconfirmed(outcome.reply.confirmation);
     if (outcome.reply.reply !== kind) throw new Error(`${outcome.reply.reply} came in place of ${kind}`);
     return outcome as Answer<Kind>;
   }

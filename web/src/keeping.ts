@@ -2,7 +2,8 @@
 
 import { type DBSchema, type IDBPDatabase, openDB } from "idb";
 import type { Bytes } from "./messages";
-import type { Bookmark } from "./views";
+import type { EarlierStep } from "./undoing";
+import type { Bookmark, WriteUpStyle } from "./views";
 
 /** A file on the player's disk that the browser lets us hold. */
 export interface Link {
@@ -13,6 +14,19 @@ export interface Link {
   original?: Bytes;
 }
 
+/** What the player has chosen or half entered, and that belongs in no workbook. */
+export interface Drafts {
+  /** The place of the option under Dice. */
+  dice?: number;
+  opponent?: string;
+  /** Part of a throw, and which throw that is. */
+  throw?: { of: string; faces: number[] };
+  style?: Omit<WriteUpStyle, "semicolons">;
+  note?: string;
+  /** The form for a game on the table, and which battle it is of. */
+  table?: { of: string; winner?: number; lost: number[]; losses: [string, string] };
+}
+
 export interface Label {
   id: string;
   /** Counts the times it was kept, by which we know that another tab has been at it. */
@@ -20,14 +34,19 @@ export interface Label {
   title: string;
   standing: string;
   when: number;
-  /** It has changed since the player last had a copy. */
+  /** We do not know that the player has a copy of it as it stands. */
   unsaved: boolean;
+  /** The fingerprint of its download, if that was begun. No browser tells a page whether the file arrived. */
+  downloaded?: string;
+  drafts?: Drafts;
 }
 
 export interface Contents {
   files: Map<string, Bytes>;
   bookmark: Bookmark;
   link?: Link;
+  /** The steps that can be taken back, the latest last. */
+  earlier?: EarlierStep[];
 }
 
 interface Schema extends DBSchema {
@@ -35,11 +54,8 @@ interface Schema extends DBSchema {
   contents: { key: string; value: Contents };
 }
 
-/** Work that the player has a copy of is forgotten once so much newer work is kept. Unsaved work never is. */
+/** Work that the player is known to have a copy of is forgotten once so much newer work is kept. Unsaved work never is. */
 const MOST_SAVED = 8;
-
-/** How long to wait for another tab to let go of some work, in milliseconds. */
-const LOCK_WAIT = 700;
 
 let opened: Promise<IDBPDatabase<Schema>> | undefined;
 
@@ -87,6 +103,40 @@ export async function keep(label: Label, contents: Contents): Promise<Label> {
   return kept;
 }
 
+/** Changes only the label, in a way that is no rival to another tab's work. */
+export async function relabel(id: string, change: (label: Label) => Label): Promise<void> {
+  const transaction = (await database()).transaction("labels", "readwrite");
+  const write = async (): Promise<void> => {
+    const there = await transaction.store.get(id);
+    if (there) await transaction.store.put(change(there));
+  };
+  await Promise.all([write(), transaction.done]);
+}
+
+/** The length and a 32-bit FNV-1a hash. */
+export function fingerprint(bytes: Bytes): string {
+  let hash = 0x811c9dc5;
+  for (const byte of bytes) hash = Math.imul(hash ^ byte, 0x01000193);
+  return `${bytes.length} ${hash >>> 0}`;
+}
+
+/** A file that the player opens is the proof that its download arrived. */
+export async function noteArrival(bytes: Bytes): Promise<void> {
+  for (const { id, unsaved, downloaded } of await labels()) {
+    const hasArrived = unsaved && downloaded?.startsWith(`${bytes.length} `) && downloaded === fingerprint(bytes);
+    if (hasArrived) await relabel(id, (label) => ({ ...label, unsaved: label.downloaded !== downloaded }));
+  }
+}
+
+let lasting: Promise<unknown> | undefined;
+
+/** Asks, once, that the browser should not clear our storage to make room. It may say no. */
+export function askToLast(): void {
+  lasting ??= Promise.resolve()
+    .then(() => navigator.storage.persist())
+    .catch(() => false);
+}
+
 export async function forget(id: string): Promise<void> {
   const transaction = (await database()).transaction(["labels", "contents"], "readwrite");
   await Promise.all([
@@ -99,27 +149,4 @@ export async function forget(id: string): Promise<void> {
 export async function tidy(): Promise<void> {
   const old = (await labels()).filter((label) => !label.unsaved).slice(MOST_SAVED);
   await Promise.all(old.map((label) => forget(label.id)));
-}
-
-let held: { id: string; release: () => void } | undefined;
-
-/** Takes work for this tab, and lets go of any other. False if another tab has it. */
-export async function claim(id: string): Promise<boolean> {
-  if (held?.id === id) return true;
-  held?.release();
-  held = undefined;
-  return new Promise((resolve) => {
-    const hold = (): Promise<void> =>
-      new Promise((release) => {
-        held = { id, release };
-        resolve(true);
-      });
-    // After a reload the old page takes a moment to let go. Where there are no locks, the revision guards the work.
-    Promise.resolve()
-      .then(() => navigator.locks.request(`boardless ${id}`, { signal: AbortSignal.timeout(LOCK_WAIT) }, hold))
-      .catch((error: unknown) => {
-        const isHeldElsewhere = error instanceof DOMException && error.name === "TimeoutError";
-        resolve(!isHeldElsewhere);
-      });
-  });
 }

@@ -7,9 +7,9 @@ export type NamedBytes = [name: string, bytes: Bytes];
 
 export interface Order {
   request: Request;
-  /** Files to put in the session first. */
+  /** Files that come with it. */
   files: NamedBytes[];
-  /** They go in a new session, which takes the old one's place unless the request is refused. */
+  /** They go in a new session, which takes the old one's place if the request is carried out. */
   fresh: boolean;
 }
 

@@ -1,10 +1,15 @@
 // The work that this tab has open. Every change goes to the worker, is kept in the browser, and only then is shown.
 
-import { type Answer, Engine, type Extras, Refused, Stopped } from "./engine";
-import { type Arrival, areSame, bytesOf, download } from "./files";
-import { claim, type Contents, fetchKept, keep, type Label, newId } from "./keeping";
+import { addressFirstPage, addressWork, workInAddress } from "./address";
+import { type Answer, Engine, type Extras, Refused, Stopped, Unconfirmed } from "./engine";
+import { type Arrival, download, wantsSemicolons } from "./files";
+import { askToLast, fetchKept, fingerprint, keep, newId, noteArrival, relabel } from "./keeping";
+import type { Contents, Drafts, Label, Link } from "./keeping";
+import { LinkedFile } from "./linked";
 import type { NamedBytes, Progress } from "./messages";
-import type { Amendment, BattleStep, CampaignStep, Refusal, Reply, Request, SampleKind, SessionView } from "./views";
+import { stepsAfter } from "./undoing";
+import type { Amendment, BattleStep, CampaignStep, Confirmation, Refusal, Reply, Request } from "./views";
+import type { SampleKind, SessionView } from "./views";
 
 export interface Notice {
   text: string;
@@ -13,29 +18,62 @@ export interface Notice {
   action?: { label: string; run: () => void };
 }
 
+export interface Asking {
+  confirmation: Confirmation;
+  /** Takes the place of a choice, or nothing if the player declines. */
+  answer: (choice?: number) => void;
+}
+
 export interface State {
   label?: Label;
   contents?: Contents;
   view?: SessionView;
+  drafts: Drafts;
   /** Counts the things that have been opened, so that screens know to begin afresh. */
   opening: number;
+  /** Kept work is being taken up. */
+  isResuming?: boolean;
   busy?: Progress;
   notice?: Notice;
+  asking?: Asking;
   /** The browser will not keep the work. */
   isUnkept: boolean;
+  /** It no longer lets us read the file that the battle came from. */
+  isCutOff?: boolean;
 }
+
+/** What a worker made of a request. */
+interface Outcome extends Pick<Contents, "files" | "bookmark"> {
+  view: SessionView;
+  hasChanged: boolean;
+}
+
+/** The player said no to a question. */
+class Declined extends Error {}
 
 /** Below 10^9, because spreadsheets round long numbers. */
 function freshSeed(): number {
   return (crypto.getRandomValues(new Uint32Array(1))[0] ?? 0) % 1_000_000_000;
 }
 
+/** Whether it only gives a named thing a value. What the player does next then still means what it did. */
+function isEntry(request: Request): boolean {
+  if (request.ask === "campaign") return ["seed", "appoint", "order"].includes(request.step.step);
+  if (request.ask !== "battle" || request.step.step !== "amend") return false;
+  const { amendment } = request.step;
+  if (amendment.amend === "note") return amendment.index !== null && amendment.text.trim() !== "";
+  return amendment.amend === "setting" || amendment.amend === "side";
+}
+
 const WORKING: Progress = { text: "Working", share: null };
 const CRASHED = "Something went wrong inside Boardless, and that step was not taken. Nothing is lost.";
 
 export class Session {
-  state: State = { opening: 0, isUnkept: false };
+  state: State = { drafts: {}, opening: 0, isUnkept: false };
   onChange: () => void = () => undefined;
+  readonly file = new LinkedFile(this);
+  /** When an act last came to an end, one way or another. It stands for the state that the next is made from. */
+  movedAt = 0;
   private engine = new Engine();
   private queue: Promise<unknown> = Promise.resolve();
   /** The jobs in the queue that the player is waiting for. */
@@ -46,8 +84,12 @@ export class Session {
     this.onChange();
   }
 
+  tell(notice: Notice | undefined): void {
+    this.set({ notice });
+  }
+
   /** One job at a time. What goes wrong in one is told to the player, and gives `undefined`. */
-  private inTurn<T>(lead: string, job: () => Promise<T>, isQuiet = false): Promise<T | undefined> {
+  inTurn<T>(lead: string, job: () => Promise<T>, isQuiet = false): Promise<T | undefined> {
     if (!isQuiet) {
       this.awaited++;
       if (this.awaited === 1) this.set({ busy: WORKING });
@@ -71,132 +113,219 @@ export class Session {
     return done;
   }
 
+  /** A job that is done only if the screen is still the one that it was asked from. True if it was done. */
+  private async act(lead: string, job: () => Promise<void>, isOnlyEntry = false): Promise<boolean> {
+    const madeFrom = this.movedAt;
+    const isDone = await this.inTurn(lead, async () => {
+      if (madeFrom !== this.movedAt) return false;
+      try {
+        await job();
+      } catch (error) {
+        this.moveOn();
+        throw error;
+      }
+      if (!isOnlyEntry) this.moveOn();
+      return true;
+    });
+    return isDone === true;
+  }
+
+  private moveOn(): void {
+    // A browser may round its clock.
+    this.movedAt = Math.max(performance.now(), this.movedAt + 0.001);
+  }
+
   report(error: unknown, lead: string): void {
-    if (error instanceof Stopped) this.set({ notice: { text: "Stopped. All is as it was before." } });
-    else if (error instanceof Refused) this.set({ notice: { text: lead, why: error.why, isFault: true } });
-    else if (error instanceof DOMException) this.set({ notice: { text: `${lead} ${error.message}`, isFault: true } });
-    else this.set({ notice: { text: `${CRASHED} (${String(error)})`, isFault: true } });
+    if (error instanceof Declined) return;
+    if (error instanceof Stopped) this.tell({ text: "Stopped. All is as it was before." });
+    else if (error instanceof Refused) this.tell({ text: lead, why: error.why, isFault: true });
+    else if (error instanceof DOMException) this.tell({ text: `${lead} ${error.message}`, isFault: true });
+    else this.tell({ text: `${CRASHED} (${String(error)})`, isFault: true });
   }
 
   /** A new worker takes the work up as it was last shown. */
   private async recover(): Promise<void> {
     this.engine = new Engine();
-    const { contents } = this.state;
-    if (!contents) return;
-    const request: Request = { ask: "resume", bookmark: contents.bookmark };
-    await this.engine.ask("view", request, { files: [...contents.files], fresh: true });
+    if (this.state.contents) await resumeIn(this.engine, this.state.contents);
   }
 
   stop(): void {
     this.engine.stop();
   }
 
-  private async send(request: Request, extras: Extras, label: Label, old?: Partial<Contents>): Promise<void> {
+  /** Only for a job that has its turn. Gives the place of the answer, or ends the job if the player declines. */
+  confirm(confirmation: Confirmation): Promise<number> {
+    return new Promise((resolve, reject) => {
+      const answer = (choice?: number): void => {
+        this.set({ asking: undefined });
+        this.moveOn();
+        if (choice === undefined) reject(new Declined());
+        else resolve(choice);
+      };
+      this.set({ asking: { confirmation, answer } });
+    });
+  }
+
+  private async send(request: Request, extras: Extras): Promise<Outcome> {
     const onProgress = (busy: Progress): void => {
       if (this.awaited > 0) this.set({ busy });
     };
-    const { reply, names, changed } = await this.engine.ask("view", request, { ...extras, onProgress });
+    const ask = (request: Request): Promise<Answer<"view">> =>
+      this.engine.ask("view", request, { ...extras, onProgress });
+    const { reply, names, changed } = await ask(request).catch(async (error: unknown) => {
+      if (!(error instanceof Unconfirmed)) throw error;
+      return ask({ ask: "confirmed", request, choice: await this.confirm(error.confirmation) });
+    });
 
     // The worker sends only the files that have changed, and the names of all that are left.
-    const known = new Map([...(old?.files ?? []), ...(extras.files ?? []), ...changed]);
+    const before = extras.fresh ? extras.files : this.state.contents?.files;
     const left = new Set(names);
-    const files = new Map([...known].filter(([name]) => left.has(name)));
-
-    const { bookmark, title, standing } = reply.view;
-    const unsaved = label.unsaved || (!extras.fresh && changed.length > 0);
-    const contents = { files, bookmark, link: old?.link };
-    const kept = await this.keepInBrowser({ ...label, title, standing, unsaved }, contents);
-    const opening = this.state.opening + (extras.fresh ? 1 : 0);
-    this.set({ ...kept, contents, view: reply.view, opening, notice: undefined });
+    const files = new Map([...(before ?? []), ...changed].filter(([name]) => left.has(name)));
+    return { files, bookmark: reply.view.bookmark, view: reply.view, hasChanged: changed.length > 0 };
   }
 
-  private async keepInBrowser(label: Label, contents: Contents): Promise<Pick<State, "label" | "isUnkept">> {
-    try {
-      // Not every browser that holds a file will keep hold of it.
-      const kept = await keep(label, contents).catch(() => keep(label, { ...contents, link: undefined }));
-      history.replaceState(null, "", `#${kept.id}`);
-      void claim(kept.id);
-      return { label: kept, isUnkept: false };
-    } catch {
-      return { label, isUnkept: true };
-    }
+  private async keepAndShow(label: Label, contents: Contents, view: SessionView, more?: Partial<State>): Promise<void> {
+    const { title, standing } = view;
+    const named = { ...label, title, standing, drafts: more?.drafts ?? this.state.drafts };
+    // The address comes first, so that a reload in the middle cannot open the same files a second time.
+    addressWork(label.id);
+    // Not every browser that holds a file will keep hold of it.
+    const kept = await keep(named, contents)
+      .catch(() => keep(named, { ...contents, link: undefined }))
+      .catch(() => undefined);
+    if (kept && kept.id !== label.id) addressWork(kept.id);
+    if (kept?.unsaved) askToLast();
+    this.set({ label: kept ?? named, isUnkept: !kept, contents, view, notice: undefined, ...more });
   }
 
-  private async begin(request: Request, { files, handle }: Arrival): Promise<void> {
-    const label = { id: newId(), revision: 0, title: "", standing: "", when: 0, unsaved: false };
-    const link = handle && files[0] && { handle, seen: files[0][1] };
-    await this.send(request, { files, fresh: true }, label, { link });
+  private async begin(request: Request, { files: given, handle }: Arrival): Promise<void> {
+    const { files, bookmark, view } = await this.send(request, { files: given, fresh: true });
+    // Many battles are fought as they are opened, and their results are nowhere else.
+    const label = { id: newId(), revision: 0, title: "", standing: "", when: 0, unsaved: view.many !== null };
+    const link = handle && given[0] && { handle, seen: given[0][1] };
+    const afresh = { drafts: {}, opening: this.state.opening + 1, isCutOff: false };
+    await this.keepAndShow(label, { files, bookmark, link }, view, afresh);
+    for (const [, bytes] of given.length === 1 ? given : []) noteArrival(bytes).catch(() => undefined);
   }
 
-  /** Unsaved work that the browser has not kept would be gone. */
-  private mayLeave(): boolean {
-    const isAtRisk = this.state.isUnkept && this.state.label?.unsaved === true;
-    return !isAtRisk || confirm("This browser is not keeping your work, and you have not downloaded it. Leave it?");
+  /** Work that the browser has not kept would be gone. */
+  get isAtRisk(): boolean {
+    return this.state.isUnkept && this.state.label?.unsaved === true;
+  }
+
+  private async confirmLeaving(): Promise<void> {
+    if (!this.isAtRisk) return;
+    const lack = this.state.label?.downloaded ? "See that its download has arrived." : "You have not downloaded it.";
+    await this.confirm({ question: `This browser is not keeping your work. ${lack} Leave it?`, choices: ["Leave it"] });
+  }
+
+  /** Only for a job that has its turn. */
+  async take(arrival: Arrival): Promise<void> {
+    await this.confirmLeaving();
+    await this.begin({ ask: "take", seed: freshSeed() }, arrival);
+    this.moveOn();
   }
 
   open(arrival: Promise<Arrival>): void {
     void this.inTurn("That could not be opened.", async () => {
       const arrived = await arrival;
-      if (arrived.files.length === 0)
-        this.set({ notice: { text: "No workbook was among those files.", isFault: true } });
-      else if (this.mayLeave()) await this.begin({ ask: "take", seed: freshSeed() }, arrived);
+      if (arrived.files.length === 0) this.tell({ text: "No workbook was among those files.", isFault: true });
+      else await this.take(arrived);
     });
   }
 
   openSample(sample: SampleKind): void {
-    void this.inTurn("That could not be made.", () =>
+    void this.act("That could not be made.", () =>
       this.begin({ ask: "new", sample, seed: freshSeed() }, { files: [] }),
     );
   }
 
-  /** False if nothing is kept under that name. Work that another tab has open goes on here as a copy. */
+  /** False if nothing is kept under that name. Nothing is written, so a second tab makes a copy only by going on. */
   async resume(id: string): Promise<boolean> {
-    const found = await fetchKept(id).catch(() => undefined);
-    if (!found) return false;
+    let isFound = true;
+    this.set({ isResuming: true });
     await this.inTurn("That work could not be taken up.", async () => {
-      const [label, contents] = found;
-      const own = (await claim(id)) ? label : { ...label, id: newId() };
-      await this.send(
-        { ask: "resume", bookmark: contents.bookmark },
-        { files: [...contents.files], fresh: true },
-        own,
-        contents,
-      );
+      const found = await fetchKept(id).catch(() => undefined);
+      isFound = found !== undefined;
+      if (!found) return;
+      await this.confirmLeaving();
+      const [label, kept] = found;
+      const request: Request = { ask: "resume", bookmark: kept.bookmark };
+      const { files, bookmark, view } = await this.send(request, { files: [...kept.files], fresh: true });
+      addressWork(id);
+      const afresh = { drafts: label.drafts ?? {}, opening: this.state.opening + 1, notice: undefined };
+      this.set({ label, contents: { ...kept, files, bookmark }, view, isUnkept: false, ...afresh });
+      this.moveOn();
     });
+    this.set({ isResuming: false });
     await this.lookAtFile();
-    return true;
+    return isFound;
   }
 
-  close(): void {
-    void this.inTurn("", async () => {
-      if (!this.mayLeave()) return;
-      history.replaceState(null, "", "#start");
-      this.set({ label: undefined, contents: undefined, view: undefined, notice: undefined });
-      await claim(newId());
+  async close(): Promise<void> {
+    await this.inTurn("", async () => {
+      await this.confirmLeaving();
+      addressFirstPage();
+      this.set({ label: undefined, contents: undefined, view: undefined, notice: undefined, isCutOff: false });
+      this.moveOn();
     });
   }
 
-  /** True if it was done. With `seen`, only if the view is still as the player saw it, so a double click counts once. */
-  async change(request: Request, files: NamedBytes[] = [], seen?: SessionView): Promise<boolean> {
-    const done = await this.inTurn("That could not be done.", async () => {
-      const { label, contents, view } = this.state;
-      if (!label || (seen && seen !== view)) return false;
-      await this.send(request, { files }, label, contents);
-      return true;
-    });
-    return done === true;
+  /** After Back or Forward. */
+  async followAddress(): Promise<void> {
+    this.state.asking?.answer();
+    const id = workInAddress();
+    if (id === this.state.label?.id) return;
+    if (id === undefined || !(await this.resume(id))) await this.close();
+    // The player may have chosen to stay.
+    if (this.state.label) addressWork(this.state.label.id);
   }
 
-  step(step: BattleStep): void {
-    void this.change({ ask: "battle", step }, [], step.step === "answer" ? this.state.view : undefined);
+  /** True if it was done. */
+  change(request: Request, brought: NamedBytes[] = []): Promise<boolean> {
+    const job = async (): Promise<void> => {
+      const { label, contents } = this.state;
+      if (!label || !contents) return;
+      const { files, bookmark, view, hasChanged } = await this.send(request, { files: brought });
+      const isNew = hasChanged || request.ask === "campaign";
+      const earlier = stepsAfter(contents, view.undoing);
+      await this.keepAndShow(isNew ? unsaved(label) : label, { ...contents, files, bookmark, earlier }, view);
+    };
+    return this.act("That could not be done.", job, isEntry(request));
+  }
+
+  step(step: BattleStep): Promise<boolean> {
+    return this.change({ ask: "battle", step });
   }
 
   amend(amendment: Amendment): Promise<boolean> {
-    return this.change({ ask: "battle", step: { step: "amend", amendment } });
+    return this.step({ step: "amend", amendment });
   }
 
-  campaign(step: CampaignStep, files: NamedBytes[] = []): Promise<boolean> {
-    return this.change({ ask: "campaign", step }, files);
+  campaign(step: CampaignStep): Promise<boolean> {
+    return this.change({ ask: "campaign", step });
+  }
+
+  /** Goes back to before the last step that may be taken back. */
+  takeBack(): void {
+    void this.act("That could not be taken back.", async () => {
+      const { label, contents } = this.state;
+      const step = contents?.earlier?.at(-1);
+      if (!label || !contents || !step) return;
+      if (step.confirmation) await this.confirm(step.confirmation);
+      const request: Request = { ask: "resume", bookmark: step.bookmark };
+      const { files, bookmark, view } = await this.send(request, { files: [...step.files], fresh: true });
+      const earlier = contents.earlier?.slice(0, -1);
+      await this.keepAndShow(unsaved(label), { ...contents, files, bookmark, earlier }, view);
+    });
+  }
+
+  draft(change: Drafts): void {
+    const drafts = { ...this.state.drafts, ...change };
+    this.set({ drafts });
+    const { label } = this.state;
+    // A browser that will not keep this has been found out already.
+    if (label) relabel(label.id, (kept) => ({ ...kept, drafts })).catch(() => undefined);
   }
 
   /** Asks something that changes nothing. */
@@ -211,83 +340,56 @@ export class Session {
     const { battle, home } = contents.bookmark;
     const uncommanded = battle && { ...battle, seats: [false, false] as [boolean, boolean] };
     const bookmark = { ...contents.bookmark, battle: uncommanded, home: battle ? null : home };
-    await engine.ask("view", { ask: "resume", bookmark }, { files: [...contents.files], fresh: true });
+    await resumeIn(engine, { ...contents, bookmark });
   }
 
-  private async markSaved(contents = this.state.contents): Promise<void> {
-    const { label } = this.state;
-    if (!label || !contents) return;
-    const kept = await this.keepInBrowser({ ...label, unsaved: false }, contents);
-    this.set({ ...kept, contents });
+  /** Only for a job that has its turn. */
+  handed(request: Request): Promise<NamedBytes> {
+    return handedBy(this.engine, request);
   }
 
-  /** `isAll` if the player then has the whole of the work. */
-  download(request: Request, isAll: boolean): void {
+  /** The whole of the work. */
+  download(): void {
     void this.inTurn("That could not be downloaded.", async () => {
-      const { handed } = await this.engine.ask("handed", request);
-      for (const file of handed) download(file);
-      if (isAll) await this.markSaved();
+      const file = await this.handed({ ask: "download", semicolons: wantsSemicolons() });
+      download(file);
+      const { label } = this.state;
+      if (!label) return;
+      const downloaded = fingerprint(file[1]);
+      this.set({ label: { ...label, downloaded } });
+      const note = (kept: Label): Label => (kept.revision === label.revision ? { ...kept, downloaded } : kept);
+      await relabel(label.id, note).catch(() => undefined);
     });
   }
 
-  /** Writes the battle over the file that it came from, unless that has changed since it was read. */
-  saveToFile(): void {
-    const lead = "The file could not be written. If it is open in Excel, close it there and try again.";
-    void this.inTurn(lead, () => this.writeLinkedFile());
+  /** One battle of a campaign or of many. */
+  downloadBattle(): void {
+    void this.inTurn("That could not be downloaded.", async () => download(await this.handed({ ask: "workbook" })));
   }
 
-  private async writeLinkedFile(): Promise<void> {
-    const { contents } = this.state;
-    if (!contents) return;
-    const { link } = contents;
-    const bytes = contents.files.get(contents.bookmark.battle?.file ?? "");
-    if (!link || !bytes) return;
-
-    const permission = await link.handle.requestPermission({ mode: "readwrite" });
-    if (permission !== "granted") return;
-    const onDisk = await bytesOf(await link.handle.getFile());
-    if (!areSame(onDisk, link.seen)) return this.offerChanges(link.handle);
-
-    const writer = await link.handle.createWritable();
-    await writer.write(bytes);
-    await writer.close();
-
-    const original = link.original ?? link.seen;
-    await this.markSaved({ ...contents, link: { ...link, seen: bytes, original } });
-    const action = {
-      label: "Download it as it was",
-      run: (): void => download([`before ${link.handle.name}`, original]),
-    };
-    this.set({ notice: { text: `Saved to ${link.handle.name}.`, action } });
+  /** The work is in this file as it stands. */
+  async noteSaved(link: Link): Promise<void> {
+    const { label, contents, view } = this.state;
+    if (label && contents && view) await this.keepAndShow({ ...label, unsaved: false }, { ...contents, link }, view);
   }
 
-  private offerChanges(handle: FileSystemFileHandle): void {
-    const text = `${handle.name} has changed since it was read, so Boardless will not write over it. You can download your work here as a new file, or take up the changed one and leave this among your unfinished work.`;
-    this.set({
-      notice: { text, isFault: true, action: { label: "Take up the changed file", run: () => this.openFile(handle) } },
-    });
-  }
-
-  openFile(handle: FileSystemFileHandle): void {
-    this.open(handle.getFile().then(async (file) => ({ files: [[file.name, await bytesOf(file)]], handle })));
-  }
-
-  /** Takes up what the player has saved in Excel meanwhile, or offers to if there is work here that it lacks. */
   async lookAtFile(): Promise<void> {
-    const look = async (): Promise<void> => {
-      const link = this.state.contents?.link;
-      // Without leave to read it, or while Excel is saving, there is nothing to see yet.
-      const bytes = await link?.handle
-        .getFile()
-        .then(bytesOf)
-        .catch(() => undefined);
-      if (!link || !bytes || areSame(bytes, link.seen)) return;
-      if (this.state.label?.unsaved) return this.offerChanges(link.handle);
-      await this.begin({ ask: "take", seed: freshSeed() }, { files: [[link.handle.name, bytes]], handle: link.handle });
-      this.set({ notice: { text: `${link.handle.name} has changed, and was read again.` } });
-    };
-    await this.inTurn("The changed file could not be read.", look, true);
+    await this.inTurn("The changed file could not be read.", () => this.file.look(), true);
   }
+}
+
+function unsaved(label: Label): Label {
+  return { ...label, unsaved: true, downloaded: undefined };
+}
+
+export async function resumeIn(engine: Engine, { files, bookmark }: Contents): Promise<void> {
+  await engine.ask("view", { ask: "resume", bookmark }, { files: [...files], fresh: true });
+}
+
+export async function handedBy(engine: Engine, request: Request): Promise<NamedBytes> {
+  const [file] = (await engine.ask("handed", request)).handed;
+  if (!file) throw new Error("No file came.");
+  return file;
 }
 
 export const session = new Session();

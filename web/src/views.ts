@@ -48,17 +48,25 @@ own_dice: [boolean, boolean], };
 
 export type BattleHome = { "kind": "campaign", file: string, seed: string | null, } | { "kind": "many", folder: string, };
 
-export type BattleStep = { "step": "fight", turns: number | null, } | { "step": "command", seats: [boolean, boolean], own_dice: [boolean, boolean], } | { "step": "answer", lines: Array<string>, } | { "step": "undo" } | { "step": "amend", amendment: Amendment, } | { "step": "undo_amendment" };
+export type BattleStep = { "step": "fight", turns: number | null, } | { "step": "command", seats: [boolean, boolean], own_dice: [boolean, boolean], opponent: string | null, } | { "step": "answer", lines: Array<string>, } | { "step": "amend", amendment: Amendment, };
 
-export type BattleView = { file: string, title: string, standing: string, reading: ReadingView,
+export type BattleView = { file: string, title: string, standing: string, seed: string, reading: ReadingView,
 /**
  * None until the workbook can be fought.
  */
-course: CourseView | null, prompt: PromptView | null, can_undo_amendment: boolean, };
+course: CourseView | null, prompt: PromptView | null,
+/**
+ * Its campaign has counted it, so it can only be looked at.
+ */
+is_counted: boolean, is_on_table: boolean, };
 
 export type Bookmark = { fresh_seed: number, home: BattleHome | null, battle: BattleBookmark | null, };
 
-export type CampaignScreenView = { title: string, standing: string, seed: string,
+export type CampaignScreenView = { title: string, standing: string,
+/**
+ * Empty while it is one that was only drawn.
+ */
+seed: string,
 /**
  * While there is an error, nothing below is known.
  */
@@ -76,7 +84,7 @@ is_fresh: boolean,
  */
 score: Array<Array<string>>, politics: PoliticsView | null, land: LandView | null, };
 
-export type CampaignStep = { "step": "fight", battles: number | null, } | { "step": "command" } | { "step": "set_up" } | { "step": "table_result", winner: number | null, lost: Array<number>, losses: [number | null, number | null], } | { "step": "act", action: string | null, roll: number | null, } | { "step": "appoint", realm: string, commander: string, } | { "step": "order", army: string, order: string, to: string, } | { "step": "march" } | { "step": "fight_others" } | { "step": "finish_season" } | { "step": "take_in" } | { "step": "seed", seed: string, };
+export type CampaignStep = { "step": "fight", battles: number | null, } | { "step": "command" } | { "step": "set_up" } | { "step": "table_result", winner: number | null, lost: Array<number>, losses: [number | null, number | null], } | { "step": "act", action: string | null, roll: number | null, } | { "step": "appoint", realm: string, commander: string, } | { "step": "order", army: string, order: string, to: string, } | { "step": "march" } | { "step": "fight_others" } | { "step": "finish_season" } | { "step": "seed", seed: string, };
 
 export type Chance = { label: string, chance: number, percent: string,
 /**
@@ -90,17 +98,19 @@ export type ColumnForm = { heading: string,
  */
 choices: Array<string>, help: string, };
 
+export type Confirmation = { question: string, choices: Array<string>, };
+
 export type CounterView = {
 /**
  * Its place in the position.
  */
 index: number, side: SideId, square: string, label: string, };
 
-export type CourseView = { rules: string, credit: string, seed: string,
+export type CourseView = { rules: string, credit: string,
 /**
  * Finished turns.
  */
-turn: number, has_begun: boolean,
+turn: number, has_begun: boolean, is_in_mid_turn: boolean,
 /**
  * Who won, and then why, once it is over.
  */
@@ -108,7 +118,15 @@ verdict: [string, string] | null, sides: [ArmyView, ArmyView],
 /**
  * A line for each finished turn.
  */
-turns: Array<string>, now: MomentView, };
+turns: Array<string>, now: MomentView,
+/**
+ * Those on the field after the last finished turn.
+ */
+units: Array<CounterView>,
+/**
+ * The word for each commander that may be played against, and what it is like.
+ */
+opponents: Array<[string, string]>, };
 
 export type Diagnostic = { severity: Severity, place: string | null, spot: Highlight | null, message: string, actions: Array<DiagnosticAction>,
 /**
@@ -174,7 +192,7 @@ rules: Array<FormField>, idle: Array<FormField>,
 /**
  * Troops, Terrain and Events.
  */
-tables: Array<TableForm>, units: Array<CounterView>, troop_types: Array<string>, notes: Array<[number | null, string]>,
+tables: Array<TableForm>, troop_types: Array<string>, notes: Array<[number | null, string]>,
 /**
  * What the odds can be compared over: a label, the name to vary, and some values to try.
  */
@@ -201,6 +219,10 @@ export type LandView = {
  * An SVG picture, and its width and height.
  */
 svg: string, size: [number, number], provinces: Array<ProvinceView>, realms: Array<RealmView>, commanders: Array<string>,
+/**
+ * The realms that have an army to command.
+ */
+playable: Array<string>,
 /**
  * The seasons that are over, whose moves may be looked back on.
  */
@@ -290,7 +312,7 @@ lines: Array<string>, label: string, meaning: string,
  */
 square: string | null, kind: OfferKind,
 /**
- * For an attack: the chances of a loss to the enemy and to the attacker, and then all its odds in a sentence.
+ * For an attack: its odds in brief, and in a sentence.
  */
 odds: [string, string] | null, };
 
@@ -306,7 +328,7 @@ dice_wanted: number,
 /**
  * A throw that may be rolled again: each face, and whether it hit.
  */
-throw: Array<[number, boolean]>, can_undo: boolean, };
+throw: Array<[number, boolean]>, };
 
 export type ProvinceView = { name: string,
 /**
@@ -340,13 +362,13 @@ export type RealmView = { name: string, colour: string, commander: string, };
 
 export type Refusal = { file: string | null, problems: Array<Diagnostic>, };
 
-export type Reply = { "reply": "refused", why: Refusal, } | { "reply": "view", view: SessionView, } | { "reply": "samples", samples: Array<SampleView>, } | { "reply": "sheet", sheet: SheetView, } | { "reply": "turn", moment: MomentView, } | { "reply": "season", svg: string, } | { "reply": "forms", forms: FormsView, } | { "reply": "hint", choice: string | null, } | { "reply": "verified", verified: boolean, account: Array<string>, } | { "reply": "odds", odds: OddsView, } | { "reply": "write_up", text: string, folder: string, warnings: Array<Diagnostic>,
+export type Reply = { "reply": "refused", why: Refusal, } | { "reply": "unconfirmed", confirmation: Confirmation, } | { "reply": "view", view: SessionView, } | { "reply": "samples", samples: Array<SampleView>, } | { "reply": "sheet", sheet: SheetView, } | { "reply": "turn", moment: MomentView, } | { "reply": "season", svg: string, } | { "reply": "forms", forms: FormsView, } | { "reply": "hint", choice: string | null, } | { "reply": "verified", verified: boolean, account: Array<string>, } | { "reply": "odds", odds: OddsView, } | { "reply": "write_up", text: string, folder: string, warnings: Array<Diagnostic>,
 /**
  * Each voice that may be asked for, with its description.
  */
 voices: Array<[string, string]>, } | { "reply": "handed" };
 
-export type Request = { "ask": "take", seed: number, } | { "ask": "new", sample: SampleKind, seed: number, } | { "ask": "resume", bookmark: Bookmark, } | { "ask": "visit", file: string, } | { "ask": "leave" } | { "ask": "battle", step: BattleStep, } | { "ask": "campaign", step: CampaignStep, } | { "ask": "samples" } | { "ask": "sheet", name: string | null, } | { "ask": "turn", turn: number, } | { "ask": "season", number: number, } | { "ask": "forms" } | { "ask": "hint" } | { "ask": "verify" } | { "ask": "odds", question: OddsRequest, } | { "ask": "more_odds", runs: number, } | { "ask": "write_up", style: WriteUpStyle, } | { "ask": "workbook" } | { "ask": "zip", folder: string | null, };
+export type Request = { "ask": "take", seed: number, } | { "ask": "new", sample: SampleKind, seed: number, } | { "ask": "resume", bookmark: Bookmark, } | { "ask": "confirmed", request: Request, choice: number, } | { "ask": "add_files" } | { "ask": "visit", file: string, } | { "ask": "leave" } | { "ask": "battle", step: BattleStep, } | { "ask": "campaign", step: CampaignStep, } | { "ask": "samples" } | { "ask": "sheet", name: string | null, } | { "ask": "turn", turn: number, } | { "ask": "season", number: number, } | { "ask": "forms" } | { "ask": "hint" } | { "ask": "verify" } | { "ask": "odds", question: OddsRequest, } | { "ask": "more_odds", runs: number, } | { "ask": "write_up", style: WriteUpStyle, } | { "ask": "download", semicolons: boolean, } | { "ask": "workbook" } | { "ask": "zip", folder: string, };
 
 export type RosterView = { army: string,
 /**
@@ -366,7 +388,15 @@ export type SessionView = { bookmark: Bookmark,
 /**
  * For the list of unfinished work.
  */
-title: string, standing: string, battle: BattleView | null, campaign: CampaignScreenView | null, many: BatchScreenView | null, };
+title: string, standing: string,
+/**
+ * The words on the button that downloads all of it.
+ */
+download: string,
+/**
+ * Of the step that led here.
+ */
+undoing: Undoing, battle: BattleView | null, campaign: CampaignScreenView | null, many: BatchScreenView | null, };
 
 export type Severity = "error" | "warning";
 
@@ -432,4 +462,8 @@ rows: Array<[number, Array<string>]>, };
 
 export type TextRun = { text: string, colour: string | null, is_struck: boolean, };
 
-export type WriteUpStyle = { format: string, voice: string, every_turn: boolean, dice_notes: boolean, image_base: string, };
+export type UndoKind = "choice" | "change" | "campaign";
+
+export type Undoing = { "undoing": "unchanged" } | { "undoing": "barred" } | { "undoing": "offered", kind: UndoKind, label: string, confirmation: Confirmation | null, };
+
+export type WriteUpStyle = { format: string, voice: string, every_turn: boolean, dice_notes: boolean, image_base: string, semicolons: boolean, };

@@ -16,7 +16,10 @@ function tell(message: FromWorker): void {
 
 function carryOut({ request, files, fresh }: Order): Outcome {
   const shell = fresh || !current ? new Shell() : current;
-  for (const [name, bytes] of files) shell.put(name, bytes);
+  for (const [name, bytes] of files) {
+    if (fresh) shell.put(name, bytes);
+    else shell.bring(name, bytes);
+  }
   let told = -QUIET;
   const json = shell.answer(JSON.stringify(request), (text: string, done: number, all: number) => {
     if (performance.now() - told < QUIET) return;
@@ -27,7 +30,7 @@ function carryOut({ request, files, fresh }: Order): Outcome {
   const outcome = { reply, names: shell.names(), changed: shell.changed(), handed: shell.handed() };
 
   // Of an old session and a fresh one, only one lives on.
-  const kept = fresh && reply.reply === "refused" ? current : shell;
+  const kept = fresh && reply.reply !== "view" ? current : shell;
   for (const other of new Set([current, shell])) {
     if (other !== kept) other?.free();
   }

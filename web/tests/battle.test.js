@@ -8,8 +8,7 @@ inBrowsers((test) => {
     await player.sees("Try a battle");
     await player.page.waitForSelector(".samples button");
     await player.inspect("start");
-    await player.page.click(".samples button");
-    await player.idle();
+    await player.click(".samples button");
     const file = await player.download();
     await player.fill("Seed", "11");
     await player.inspect("opening");
@@ -112,7 +111,7 @@ inBrowsers((test) => {
     const width = () => player.page.$eval('[data-square="m13"]', (it) => it.getBoundingClientRect().width);
     const whole = await width();
     await player.press("Look closer");
-    await player.press("Command ");
+    await player.press("Play as ");
     assert.ok((await width()) > 1.5 * whole);
     await player.inspect("largest-closer");
   });

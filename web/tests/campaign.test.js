@@ -5,7 +5,7 @@ import { inBrowsers, PRESETS } from "./support.js";
 
 /** Downloads the whole campaign, unpacks it in a folder, and gives the names of its files. */
 async function unpack(player, folder) {
-  const files = player.unzip(await player.download("Download all", "all.zip"));
+  const files = player.unzip(await player.download("Download the campaign", "all.zip"));
   for (const [name, bytes] of Object.entries(files)) {
     mkdirSync(dirname(player.path(`${folder}/${name}`)), { recursive: true });
     writeFileSync(player.path(`${folder}/${name}`), bytes);
@@ -21,27 +21,19 @@ async function pressAny(player, ...names) {
   await player.press(names.find((name) => shown.some((text) => text.startsWith(name))));
 }
 
-/** Clicks a province of the map where its name is, as a player would. */
-async function clickOn(player, province) {
-  await province.evaluate((it) => it.scrollIntoView({ block: "nearest" }));
-  const { x, y, width, height } = await province.boundingBox();
-  await player.page.mouse.click(x + width / 2, y + height / 2);
-  await player.idle();
-}
-
 async function enterResult(player, losses) {
   await player.press("Enter a table result");
-  await player.page.click("input[name=winner]");
+  await player.click("input[name=winner]");
   for (const [side, lost] of losses.entries()) await player.page.type(`input[name=losses${side}]`, lost);
   await player.press("Enter the result");
 }
 
 async function command(player) {
   await player.press("Command it");
-  await player.press("Command both");
-  await player.page.click("[data-answer]");
-  await player.idle();
+  await player.press("Play both sides");
+  await player.click("[data-answer]");
   await player.press("Fight to the end");
+  await player.confirm("Let them finish it");
   await player.press("On with the campaign");
 }
 
@@ -58,7 +50,8 @@ inBrowsers((test) => {
       await player.press("Fight to the end");
       await player.sees("The war is over");
       player.program(`campaign ${file} --seed 3 --in-place`);
-      player.assertSame(await player.download("Download workbook", "page.xlsx"), file);
+      await unpack(player, "page");
+      player.assertSame(`page/${file}`, file);
     });
   }
 
@@ -68,8 +61,8 @@ inBrowsers((test) => {
     await player.fill("Seed", "1");
     await enterResult(player, ["99", "5"]);
     await player.sees("had only 12 units", ".floating");
-    await player.press("Close");
-    await player.page.$eval("input[name=losses0]", (it) => (it.value = "0"));
+    await player.reload();
+    await player.fill("Or how many", "0");
     await player.press("Enter the result");
     await player.sees("What does Grayrock make of its victory");
     await player.reload();
@@ -86,9 +79,9 @@ inBrowsers((test) => {
     await player.visit();
     await player.press("New war on a map");
     await player.fill("Seed", "2");
-    await player.page.select("[aria-label='Commander of Grayrock']", "player");
-    await player.idle();
-    const click = async (name) => clickOn(player, await player.page.waitForSelector(`[data-province="${name}"][role]`));
+    await player.inspect("war-first");
+    await player.press("Play as Grayrock");
+    const click = (name) => player.click(`[data-province="${name}"][role]`);
     await click("Quarrydale");
     await player.inspect("war-choosing");
     await click("Westhaven");
@@ -106,9 +99,9 @@ inBrowsers((test) => {
     for (let turn = 0; !(await isOver(player)); turn++) {
       const armies = await player.page.$$(".provinces .army");
       if (armies.length > 0) {
-        await clickOn(player, armies[turn % armies.length]);
+        await player.click(armies[turn % armies.length]);
         const ways = await player.page.$$(".provinces .move");
-        await clickOn(player, ways[turn % ways.length]);
+        await player.click(ways[turn % ways.length]);
       }
       await pressAny(player, "March", "Fight to the end", "Fight on to my next battle", "Finish the season");
     }
@@ -153,8 +146,8 @@ inBrowsers((test) => {
     await player.sees("1 of ");
 
     await player.press("Enter a table result");
-    await player.page.click("input[name=winner]");
-    await player.page.click("input[name=lost]");
+    await player.click("input[name=winner]");
+    await player.click("input[name=lost]");
     await player.inspect("table-result");
     await player.press("Enter the result");
     await player.sees("2 of ");

@@ -10,19 +10,20 @@ async function squareFor(player, answer, answers) {
 
 const HANDS = {
   async mouse(player, answer, answers) {
-    await ((await squareFor(player, answer, answers)) ?? (await player.page.$(`[data-answer="${answer}"]`))).click();
+    await player.click((await squareFor(player, answer, answers)) ?? `[data-answer="${answer}"]`);
   },
   async finger(player, answer, answers) {
-    await ((await squareFor(player, answer, answers)) ?? (await player.page.$(`[data-answer="${answer}"]`))).tap();
+    await player.click((await squareFor(player, answer, answers)) ?? `[data-answer="${answer}"]`, { hand: "finger" });
   },
-  async keyboard({ page }, answer) {
+  async keyboard(player, answer) {
+    const { page } = player;
     const key = await page.$eval(`[data-answer="${answer}"]`, (it) => it.querySelector("kbd")?.textContent);
-    if (key) return page.keyboard.press(key);
-    for (let tabs = 0; (await page.evaluate(() => document.activeElement.dataset.answer)) !== answer; tabs++) {
+    for (let tabs = 0; !key && (await page.evaluate(() => document.activeElement.dataset.answer)) !== answer; tabs++) {
       assert.ok(tabs < 200, `Tab never reaches ${answer}`);
       await page.keyboard.press("Tab");
     }
-    await page.keyboard.press("Enter");
+    await page.keyboard.press(key ?? "Enter");
+    await player.idle();
   },
 };
 
@@ -33,7 +34,6 @@ async function play(player, hand, most = Infinity, atEach = () => {}) {
     await atEach(typed.length);
     const answer = bold(answers, typed.length);
     await HANDS[hand](player, answer, answers);
-    await player.idle();
     typed.push(answer);
   }
   return typed.map((answer) => `${answer.replace(", ", "\n")}\n`).join("");
@@ -41,7 +41,7 @@ async function play(player, hand, most = Infinity, atEach = () => {}) {
 
 async function playThrough(player, preset, hand, begin) {
   const [file, side] = await newBattle(player, preset);
-  await begin(await player.find("button", `Command ${side}`));
+  await begin(await player.find("button", `Play as ${side}`));
   await player.idle();
   const look = (count) => [0, 1, 9].includes(count) && player.inspect(`${hand}-${preset}-${count}`);
   const typed = await play(player, hand, Infinity, look);
@@ -55,7 +55,7 @@ inBrowsers((test) => {
   for (const preset of PRESETS) {
     test(`${preset}: both sides are commanded, and a reload comes back to each prompt`, async (player) => {
       let [file] = await newBattle(player, preset);
-      await player.press("Command both");
+      await player.press("Play both sides");
       const prompt = async () => [await player.text(".question"), await player.answers()];
       for (const [sitting, answers] of [1, 1, 2, 4, 6].entries()) {
         const typed = await play(player, "mouse", answers);
@@ -69,20 +69,21 @@ inBrowsers((test) => {
   }
 
   test("a whole Francesia battle is played by mouse", (player) =>
-    playThrough(player, "francesia", "mouse", (button) => button.click()));
+    playThrough(player, "francesia", "mouse", (button) => player.click(button)));
 
   test("a whole Francesia battle is played by keyboard", (player) =>
     playThrough(player, "francesia", "keyboard", (button) => button.press("Enter")));
 
-  test("the expert hints, a choice is taken back, and a target shows its odds", async (player) => {
+  test("the expert hints, a choice is taken back after a reload, and a target shows its odds", async (player) => {
     const [, side] = await newBattle(player, "francesia");
-    await player.press(`Command ${side}`);
+    await player.press(`Play as ${side}`);
     while (!(await player.answers())[0].startsWith("activate")) await play(player, "mouse", 1);
     const first = await player.answers();
     await player.press("Hint");
     await player.page.waitForSelector(".hinted");
     await play(player, "mouse", 1);
     assert.notDeepEqual(await player.answers(), first);
+    await player.reload();
     await player.press("Undo");
     assert.deepEqual(await player.answers(), first);
     for (let count = 0; !(await player.page.$(".badge")); count++) {
@@ -96,10 +97,9 @@ inBrowsers((test) => {
   test("the player's own dice are asked for, and kept over a reload", async (player) => {
     const [file] = await newBattle(player, "francesia");
     await player.fill("Dice", "my own, for both sides");
-    await player.press("Command both");
+    await player.press("Play both sides");
     await player.inspect("own-dice");
-    await player.page.click(".faces button:nth-child(6)");
-    await player.idle();
+    await player.click(".faces button:nth-child(6)");
     await player.reload();
     await player.page.keyboard.press("2");
     await player.idle();
@@ -112,14 +112,14 @@ inBrowsers((test) => {
 inBrowsers(
   (test) => {
     test("a whole Civil War battle is played by mouse", (player) =>
-      playThrough(player, "portable-ecw", "mouse", (button) => button.click()));
+      playThrough(player, "portable-ecw", "mouse", (button) => player.click(button)));
 
     test("a whole battle is played by touch at 390 pixels", async (player) => {
       await player.page.setViewport({ width: 390, height: 780, isMobile: true, hasTouch: true, deviceScaleFactor: 2 });
       await player.visit();
       await player.page.waitForSelector(".samples button");
       await player.inspect("finger-start");
-      await playThrough(player, "francesia", "finger", (button) => button.tap());
+      await playThrough(player, "francesia", "finger", (button) => player.click(button, { hand: "finger" }));
       for (const [leaf, ready] of Object.entries({
         Reading: ".reading svg",
         Change: ".map",
@@ -130,6 +130,7 @@ inBrowsers(
         await player.page.waitForSelector(`${ready}, .fault`);
         await player.inspect(`finger-${leaf}`);
       }
+      assert.equal(await player.page.$eval(".story td", (it) => getComputedStyle(it).overflowWrap), "normal");
     });
   },
   ["chromium"],

@@ -19,10 +19,11 @@ await picture("start");
 
 await player.click(await player.page.$(".samples button"));
 await player.fill("Seed", "7");
+await player.press("Have the same dice");
 await picture("field");
 
 await player.press("Fight one turn");
-await player.press("Command Grayrock");
+await player.press("Play as Grayrock");
 for (
   let answers = await player.answers();
   !answers.some((it) => it.startsWith("move"));
@@ -33,6 +34,7 @@ for (
 await picture("command");
 
 await player.press("Fight to the end");
+await player.confirm("Let them finish it");
 await picture("result");
 
 await player.press("Write it up");

@@ -35,8 +35,14 @@ function standIn(text) {
   window.disk = Uint8Array.fromBase64(text);
   const handle = {
     name: "field.xlsx",
-    getFile: async () => new File([window.disk], "field.xlsx"),
-    requestPermission: async () => "granted",
+    getFile: async () => {
+      if (window.hasLapsed) throw new DOMException("The request is not allowed.", "NotAllowedError");
+      return new File([window.disk], "field.xlsx");
+    },
+    requestPermission: async () => {
+      window.hasLapsed = false;
+      return "granted";
+    },
     createWritable: async () => ({ write: async (bytes) => (window.disk = bytes), close: async () => {} }),
   };
   window.showOpenFilePicker = async () => [handle];
@@ -81,14 +87,13 @@ inBrowsers((test) => {
   test("a worker that crashes loses nothing", async (player) => {
     await player.page.evaluateOnNewDocument(trapOnDemand);
     const [file] = await newBattle(player, "francesia");
-    await player.press("Command both");
+    await player.press("Play both sides");
     const [answer] = await player.answers();
     await player.page.evaluate(() => (window.trap = true));
-    await player.page.click("[data-answer]");
+    await player.click("[data-answer]");
     await player.sees("unreachable", ".notice");
     await player.sees("Nothing is lost", ".notice");
-    await player.page.click("[data-answer]");
-    await player.idle();
+    await player.click("[data-answer]");
     player.program(`play ${file} --seed 7 --side both -o played.xlsx`, `${answer}\n`);
     await player.assertWorkbookIs("played.xlsx");
   });
@@ -127,7 +132,7 @@ inBrowsers((test) => {
     await player.sees("Where you left off");
     await player.inspect("unfinished");
     await player.press("Go on");
-    await player.sees("Turn 3", ".slider");
+    await player.sees("Turn 2", ".slider");
   });
 
   for (const [fault, cause] of Object.entries(STORAGE_FAULTS)) {
@@ -138,6 +143,11 @@ inBrowsers((test) => {
       await player.sees("not keeping your work");
       player.program(`resolve ${file} --seed 7 -o fought.xlsx`);
       await player.assertWorkbookIs("fought.xlsx");
+      await player.press("Boardless");
+      await player.sees("See that its download has arrived", "dialog");
+      await player.confirm("Cancel");
+      const leaves = () => dispatchEvent(new Event("beforeunload", { cancelable: true }));
+      assert.equal(await player.page.evaluate(leaves), false);
     });
   }
 
@@ -182,7 +192,11 @@ inBrowsers((test) => {
     assert.ok((await onDisk()) === text("one.xlsx"));
 
     await saveInExcel("three.xlsx");
-    await player.page.evaluate(() => dispatchEvent(new Event("focus")));
+    await player.page.evaluate(() => {
+      window.hasLapsed = true;
+      dispatchEvent(new Event("focus"));
+    });
+    await player.press("Reconnect");
     await player.sees("Turn 3", ".slider");
 
     await player.press("Fight one turn");

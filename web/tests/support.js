@@ -7,6 +7,7 @@ import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { basename, delimiter, join, resolve } from "node:path";
 import { after, before, describe, it } from "node:test";
+import { setTimeout as pause } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { unzipSync } from "fflate";
 import puppeteer from "puppeteer-core";
@@ -78,8 +79,21 @@ function catchDownloads() {
   };
 }
 
+/** The page takes two clicks for one gesture unless they are so many pixels, or so many milliseconds, apart. */
+const APART = { mouse: 12, finger: 42, chromium: 520, firefox: 700 };
+
+/** Runs in the page. Brings an element out from under anything that stays on the screen. */
+function bringIntoView(element) {
+  for (const block of ["nearest", "center"]) {
+    element.scrollIntoView({ block });
+    const { x, y, width, height } = element.getBoundingClientRect();
+    if (element.contains(document.elementFromPoint(x + width / 2, y + height / 2))) return;
+  }
+}
+
 export class Player {
   mishaps = [];
+  lastClick = { x: 0, y: 0, when: 0 };
 
   static async at(browser, name) {
     const player = Object.assign(new Player(), { browser, name, folder: mkdtempSync(join(tmpdir(), "boardless-")) });
@@ -163,23 +177,65 @@ export class Player {
     });
   }
 
-  async click(element) {
-    await element.evaluate((it) => it.scrollIntoView({ block: "nearest" }));
-    await element.click();
+  /** A spot on the element at which a click is a new gesture. It waits only if there is none. */
+  async aim(target, hand = "mouse") {
+    const element = typeof target === "string" ? await this.page.waitForSelector(target) : target;
+    await element.evaluate(bringIntoView);
+    const { x, y } = await element.clickablePoint();
+    const { width } = await element.boundingBox();
+    const last = this.lastClick;
+    const shifts = [0, APART[hand], -APART[hand]].filter((shift) => Math.abs(shift) < width / 2 - 2);
+    const shift = shifts.find((shift) => Math.hypot(x + shift - last.x, y - last.y) >= APART[hand] - 1);
+    if (shift === undefined) await pause(Math.max(0, last.when + APART[this.name] - Date.now()));
+    return { x: x + (shift ?? 0), y };
+  }
+
+  /** Clicks or taps an element, or the first that fits a selector. With a `gap`, again so many milliseconds later. */
+  async click(target, { hand = "mouse", gap } = {}) {
+    const { x, y } = await this.aim(target, hand);
+    const once = () => (hand === "finger" ? this.page.touchscreen.tap(x, y) : this.page.mouse.click(x, y));
+    if (gap === undefined) await once();
+    else await this.twice(x, y, hand, gap);
+    this.lastClick = { x, y, when: Date.now() };
     await this.idle();
   }
 
-  async press(words) {
-    await this.click(await this.find("button, summary, label", words));
+  /** The events carry their own times, or a busy machine would part them. Only Chromium can be told those. */
+  async twice(x, y, hand, gap) {
+    if (this.name !== "chromium") return this.page.mouse.click(x, y, { count: 2 });
+    const input = await this.page.createCDPSession();
+    const began = Date.now();
+    for (const delay of [0, gap]) {
+      await pause(delay);
+      const timestamp = (began + delay) / 1000;
+      if (hand === "finger") {
+        await input.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x, y }], timestamp });
+        await input.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [], timestamp });
+      } else {
+        for (const type of ["mousePressed", "mouseReleased"])
+          await input.send("Input.dispatchMouseEvent", { type, x, y, button: "left", clickCount: 1, timestamp });
+      }
+    }
+    await input.detach();
+  }
+
+  async press(words, how) {
+    await this.click(await this.find("button, summary, label", words), how);
+  }
+
+  /** Answers the question that the page must have put. */
+  async confirm(words) {
+    await this.click(await this.find("dialog button", words));
   }
 
   async square(name) {
-    await this.click(await this.page.waitForSelector(`button[data-square="${name}"]`));
+    await this.click(`button[data-square="${name}"]`);
   }
 
   /** Types in the box, or picks from the list, that has this label. */
   async fill(label, value, within = "") {
     const control = await (await this.find(`${within} label`, label)).evaluateHandle((it) => it.control);
+    await control.evaluate((it) => it.closest("details")?.setAttribute("open", ""));
     if (await control.evaluate((it) => it.tagName === "SELECT")) {
       await control.select(
         await control.evaluate((it, text) => [...it.options].find((it) => it.text === text).value, value),

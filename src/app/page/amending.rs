@@ -1,37 +1,53 @@
 //! Making the player's changes in the workbook. One that would spoil a sound workbook is refused, and changes nothing.
 
 use super::battle_session::BattleSession;
+use super::refusals;
 use super::requests::{Amendment, BattleBookmark};
-use crate::app::{Commander, Error, Square, Worded};
+use super::steps::{Consent, Interruption, ask_first};
+use crate::app::{Commander, Error, Square, Worded, listed};
 use crate::engine::battle::{Fate, Setup, UnitPlace, UnitSetup};
-use crate::workbook::board::{read_list, with_answers};
+use crate::engine::history::TurnRecord;
+use crate::words::same;
+use crate::workbook::board::{Nation, read_list, with_answers};
 use crate::workbook::sheets::{SidesColumn, WorkbookSetting};
 use crate::workbook::{HouseSheet, nations};
 
-/// The most amendments that can be taken back.
-const MOST_UNDONE: usize = 30;
+/// The most squares that a question names.
+const MOST_NAMED: usize = 8;
 
 impl BattleSession {
-    pub fn amend(&mut self, amendment: Amendment) -> Result<(), Error> {
+    pub fn amend(&mut self, amendment: &Amendment, consent: Consent) -> Result<(), Interruption> {
         // What is open was read before it was fought on.
-        let before = self.with_bytes(self.bytes.clone())?;
+        let mut before = self.with_bytes(self.bytes.clone())?;
         let mut bookmark = self.bookmark.clone();
-        let bytes = before.amended(&amendment, &mut bookmark)?;
-        let after = Self::read(bytes, bookmark, self.fresh_seed)?;
-        if before.read.is_ok() {
-            after.battle()?;
+        let on_screen = |error| refusals::of_amendment(error, amendment, before.board());
+        let bytes = before.amended(amendment, &mut bookmark).map_err(on_screen)?;
+        let mut after = Self::read(bytes, bookmark, self.fresh_seed).map_err(on_screen)?;
+        if let (Ok(_), Err(spoilt)) = (&before.read, &after.read) {
+            return Err(on_screen(spoilt.problems.errors.clone().into()).into());
         }
 
-        let mut earlier = std::mem::take(&mut self.earlier);
-        earlier.drain(..earlier.len().saturating_sub(MOST_UNDONE - 1));
-        earlier.push((before.bytes, before.bookmark));
+        if *amendment == Amendment::Restart {
+            let question = "Begin a new battle from the field as it stands? This one's result and log will be gone \
+                            from the workbook, so download it first if you want to keep them.";
+            ask_first(consent, question.to_owned(), "Begin anew")?;
+        }
+        let mut losses = Vec::new();
+        if matches!(amendment, Amendment::Row { .. }) {
+            losses.extend(lost_terrain(&before, &after));
+        }
+        losses.extend(lost_turn(&mut before, &mut after));
+        if !losses.is_empty() {
+            ask_first(consent, format!("{} Change it all the same?", losses.join(" ")), "Make the change")?;
+        }
+
+        after.counted = self.counted.take();
         *self = after;
-        self.earlier = earlier;
         Ok(())
     }
 
     /// Reads another state of the workbook under the same bookmark.
-    fn with_bytes(&self, bytes: Vec<u8>) -> Result<Self, Error> {
+    pub fn with_bytes(&self, bytes: Vec<u8>) -> Result<Self, Error> {
         Self::read(bytes, self.bookmark.clone(), self.fresh_seed)
     }
 
@@ -57,7 +73,12 @@ impl BattleSession {
                 reading.with_settings(&[(WorkbookSetting::Board.word(), &board), (WorkbookSetting::Grid.word(), &grid)])
             }
             Amendment::Setting { name, value } if name == WorkbookSetting::Seed.word() => {
-                bookmark.seed = Some(value.trim().to_owned()).filter(|seed| !seed.is_empty());
+                let typed = value.trim();
+                if !typed.is_empty() {
+                    bookmark.seed = Some(typed.to_owned());
+                } else if bookmark.seed.take().is_none() {
+                    return reading.with_settings(&[(name, "")]);
+                }
                 Ok(self.bytes.clone())
             }
             Amendment::Setting { name, value } => {
@@ -79,7 +100,7 @@ impl BattleSession {
                 Ok(self.bytes.clone())
             }
             Amendment::Move { units, to } => self.with_units(units, UnitPlace::At(read_square(to)?)),
-            Amendment::Remove { units } => self.with_units(units, UnitPlace::Lost(Fate::Removed)),
+            Amendment::Remove { units } => self.without_units(units),
             Amendment::Add { nation, troops, square } => self.with_troops(nation, troops, read_square(square)?),
         }
     }
@@ -100,12 +121,15 @@ impl BattleSession {
             return adopted.with_side(nation, column, value, bookmark);
         }
 
+        if column == SidesColumn::Side {
+            return self.with_name(nation, value);
+        }
+
         let Ok(open) = &self.read else { return reading.with_side_cell(nation, column, value) };
         // The two sides come before any allies.
         let side = nations(open.battle.standing()).into_iter().take(2).find(|(name, _)| name == nation);
         let has_stars = open.battle.board.nations.iter().any(|it| it.name == nation && it.stars.is_some());
         match (column, side) {
-            (SidesColumn::Side, _) => self.with_name(nation, value),
             // Stars on the board count before the sheet's figure.
             (SidesColumn::Reserves, Some((_, side))) if has_stars => {
                 let mut setup = open.battle.standing().clone();
@@ -131,15 +155,25 @@ impl BattleSession {
         if new_name.is_empty() {
             return Err(Error::new("A side needs a name."));
         }
-        let battle = &self.battle()?.battle;
-        let renamed = self.with_bytes(battle.with_name(nation, new_name)?)?;
-        if units_on_field(renamed.battle()?.battle.standing(), new_name) != units_on_field(battle.standing(), nation) {
+        let is_taken = |other: &Nation| other.name != nation && same(&other.name, new_name);
+        if self.board().is_some_and(|board| board.nations.iter().any(is_taken)) {
+            return Err(Error::new(format!("{new_name} is on the field already. Choose another name.")));
+        }
+        let renamed = self.with_bytes(match &self.read {
+            Ok(open) => open.battle.with_name(nation, new_name)?,
+            Err(reading) => reading.with_name(nation, new_name)?,
+        })?;
+        if renamed.counters_of(new_name) < self.counters_of(nation) {
             return Err(Error::new(format!(
                 "Some of {nation}'s counters have its name on them, or \"{new_name}\" cannot be read on a board. \
                  Rename it in Excel, or try a plainer name."
             )));
         }
         Ok(renamed.bytes)
+    }
+
+    fn counters_of(&self, nation: &str) -> usize {
+        self.board().map_or(0, |board| board.counters.iter().filter(|counter| counter.nation == nation).count())
     }
 
     /// The position that the board shows, unless it is too late to change it.
@@ -149,6 +183,10 @@ impl BattleSession {
             return Err(Error::new("The battle is over. To change the field, first begin a new battle from it."));
         }
         Ok(open.battle.standing().clone())
+    }
+
+    pub fn without_units(&self, units: &[usize]) -> Result<Vec<u8>, Error> {
+        self.with_units(units, UnitPlace::Lost(Fate::Removed))
     }
 
     fn with_units(&self, units: &[usize], place: UnitPlace) -> Result<Vec<u8>, Error> {
@@ -178,8 +216,34 @@ impl BattleSession {
     }
 }
 
-fn units_on_field(setup: &Setup, nation: &str) -> usize {
-    setup.units.iter().filter(|unit| unit.nation == nation && unit.place.square().is_some()).count()
+/// A sentence, if the change would throw away choices or the player's own dice. The seed's dice fall the same again.
+fn lost_turn(before: &mut BattleSession, after: &mut BattleSession) -> Option<String> {
+    let before = &mut before.read.as_mut().ok()?.battle;
+    let after = &mut after.read.as_mut().ok()?.battle;
+    let has_work = |begun: &TurnRecord| !begun.choices.is_empty() || begun.dice.iter().any(|die| die.own);
+    let is_lost = before.begun().as_ref().is_some_and(has_work) && before.begun() != after.begun();
+    let turn = before.turn() + 1;
+    is_lost.then(|| format!("Turn {turn} is part played, and would begin again without its choices or your own dice."))
+}
+
+/// A sentence, if squares would no longer have the terrain that they have.
+fn lost_terrain(before: &BattleSession, after: &BattleSession) -> Option<String> {
+    let before = before.battle().ok()?.field_as_read().squares;
+    let after = after.battle().ok()?.field_as_read().squares;
+    let mut squares = Vec::new();
+    for (was, now) in before.iter().zip(&after) {
+        if !was.terrain.is_empty() && was.terrain != now.terrain {
+            squares.push(format!("{} ({})", was.name, was.terrain));
+        }
+    }
+    if squares.len() > MOST_NAMED {
+        let more = squares.split_off(MOST_NAMED - 1).len();
+        squares.push(format!("{more} more squares"));
+    }
+    if squares.is_empty() {
+        return None;
+    }
+    Some(format!("That terrain is on the field, and {} would lose it.", listed(squares, "and")))
 }
 
 fn not_on_the_field() -> Error {

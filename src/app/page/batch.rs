@@ -3,7 +3,9 @@
 use super::ProgressListener;
 use super::campaign_view::EngagementView;
 use super::reading::in_one_line;
-use crate::app::{Alone, BatchView, BattleOptions, Error, ExtraOutputs, FileName, MemoryStore, OpenBatch, Store};
+use crate::app::{
+    Alone, BatchView, BattleOptions, Error, ExtraOutputs, FileName, MemoryStore, OpenBatch, Separator, Store,
+};
 
 /// The battles that are fought between two words of progress.
 const BATTLES_PER_STEP: u64 = 4;
@@ -22,12 +24,15 @@ pub fn fight(
     files: &MemoryStore,
     folder: &FileName,
     fresh_seed: u32,
+    separator: Separator,
     progress: ProgressListener,
 ) -> Result<BatchScreenView, Error> {
     let mut inputs = files.list(&".".into()).map_err(Error::new)?;
     inputs.retain(|name| name != folder);
     let options = BattleOptions { fresh_seed: fresh_seed.into(), ..BattleOptions::default() };
-    let mut batch = OpenBatch::plan(files, &inputs, folder, options, ExtraOutputs::default())?;
+    let mut batch =
+        OpenBatch::plan(files, &inputs, folder, options, ExtraOutputs { separator, ..ExtraOutputs::default() })?;
+    batch.count_outputs_as_they_stand();
 
     let size = batch.size();
     let heading = batch.heading();

@@ -4,8 +4,9 @@ use super::ProgressListener;
 use super::course::{self, CourseView};
 use super::prompt::{self, PromptView};
 use super::reading::{self, ReadingView};
-use super::requests::{BattleBookmark, BattleStep};
-use crate::app::play::{Halt, News, Play};
+use super::requests::{Amendment, BattleBookmark, BattleStep};
+use super::steps::{Consent, Interruption, Undoing, ask_first};
+use crate::app::play::{CurrentTurn, Halt, News, Play};
 use crate::app::{
     BattleOptions, BattleReading, Commander, Error, FileName, MemoryStore, OpenBattle, Overwrite, PerSide, SideId,
     Store, Worded, read_seed,
@@ -21,8 +22,20 @@ pub struct BattleSession {
     /// The battle, or as much as could be read of a workbook that cannot be fought.
     pub read: Result<OpenBattle, Box<WorkbookReading>>,
     play: Option<Play>,
-    /// How things were before each amendment since the battle was last fought on.
-    pub earlier: Vec<(Vec<u8>, BattleBookmark)>,
+    /// It has been saved since it was read, and so has a Record.
+    is_recorded: bool,
+    pub counted: Option<CountedBattle>,
+}
+
+/// A battle that its campaign has counted. Later ones rest on it, so it takes no change but notes.
+#[derive(Clone)]
+pub enum CountedBattle {
+    FoughtOut,
+    /// Its workbook has no result, and may still have the lost on its board. They are given by nation and name.
+    OnTheTable {
+        verdict: String,
+        lost: Vec<(String, String)>,
+    },
 }
 
 view! {
@@ -30,11 +43,14 @@ view! {
         pub file: String,
         pub title: String,
         pub standing: String,
+        pub seed: String,
         pub reading: ReadingView,
         /// None until the workbook can be fought.
         pub course: Option<CourseView>,
         pub prompt: Option<PromptView>,
-        pub can_undo_amendment: bool,
+        /// Its campaign has counted it, so it can only be looked at.
+        pub is_counted: bool,
+        pub is_on_table: bool,
     }
 }
 
@@ -84,7 +100,8 @@ impl BattleSession {
             bytes,
             read: opened.read.map(OpenBattle::new),
             play: None,
-            earlier: Vec::new(),
+            is_recorded: false,
+            counted: None,
         })
     }
 
@@ -111,44 +128,75 @@ impl BattleSession {
         self.read.as_mut().map_err(|reading| reading.refusal(false))
     }
 
-    /// The name to download it under, which has the turn once there has been one.
-    pub fn usual_name(&self) -> FileName {
-        match &self.read {
-            Ok(open) if open.battle.turn() > 0 => open.usual_name(),
-            _ => self.bookmark.file_name(),
-        }
+    /// Empty while it is one that was only drawn, since no download would have that.
+    pub fn seed(&self) -> String {
+        let Ok(open) = &self.read else { return String::new() };
+        let seed = if self.is_recorded { Some(open.battle.seed()) } else { open.battle.stated_seed() };
+        seed.map(|seed| seed.to_string()).unwrap_or_default()
     }
 
-    pub fn step(&mut self, step: BattleStep, files: &MemoryStore, progress: ProgressListener) -> Result<(), Error> {
+    pub fn step(
+        &mut self,
+        step: BattleStep,
+        consent: Consent,
+        files: &MemoryStore,
+        progress: ProgressListener,
+    ) -> Result<Undoing, Interruption> {
+        let is_note = matches!(step, BattleStep::Amend { amendment: Amendment::Note { .. } });
+        if self.counted.is_some() && !is_note {
+            return Err(Error::new("The campaign has counted this battle, so it stays as it is.").into());
+        }
+
         match step {
-            BattleStep::Fight { turns } => return self.fight(turns, files, progress),
+            BattleStep::Fight { turns } => {
+                if self.play.is_some() {
+                    let question = "Let your generals fight the rest of the battle? You cannot take command again.";
+                    ask_first(consent, question.to_owned(), "Let them finish it")?;
+                }
+                self.fight(turns, files, progress)?;
+                Ok(Undoing::Barred)
+            }
             BattleStep::Amend { amendment } => {
-                self.amend(amendment)?;
+                self.amend(&amendment, consent)?;
                 self.store_bytes(files)?;
+                self.play_to_prompt(files, progress)?;
+                Ok(Undoing::of_change())
             }
-            BattleStep::UndoAmendment => {
-                self.undo_amendment()?;
-                self.store_bytes(files)?;
-            }
-            BattleStep::Command { seats, own_dice } => {
+            BattleStep::Command { seats, own_dice, opponent } => {
                 self.battle()?;
+                if let Some(opponent) = opponent {
+                    self.appoint(&opponent, PerSide(seats))?;
+                }
                 self.bookmark.seats = seats;
                 self.bookmark.own_dice = own_dice;
                 self.play = None;
-                self.earlier.clear();
+                self.play_to_prompt(files, progress)?;
+                Ok(Undoing::Barred)
             }
             BattleStep::Answer { lines } => {
                 let (play, open) = self.at_prompt()?;
                 prompt::answer(play, open, &lines).map_err(Error::new)?;
-                self.earlier.clear();
-            }
-            BattleStep::Undo => {
-                let (play, open) = self.at_prompt()?;
-                play.undo(open).map_err(Error::new)?;
-                self.earlier.clear();
+                self.play_to_prompt(files, progress)?;
+                let is_before_any_die = self.play.as_ref().is_some_and(|play| !play.earlier.is_empty());
+                Ok(if is_before_any_die { Undoing::of_choice() } else { Undoing::Barred })
             }
         }
-        self.play_to_prompt(files, progress)
+    }
+
+    /// Gives this commander to a side that has no seat.
+    fn appoint(&mut self, word: &str, seats: PerSide<bool>) -> Result<(), Error> {
+        let commander = Commander::read(word).map_err(Error::new)?;
+        let battle = &self.battle()?.battle;
+        let Some(side) = SideId::BOTH.into_iter().find(|side| !seats[*side]) else { return Ok(()) };
+        if battle.commanders[side] == commander {
+            return Ok(());
+        }
+        let mut bookmark = self.bookmark.clone();
+        bookmark.appointed.push((battle.setup().sides[side].name.clone(), commander.to_string()));
+        let appointed = Self::read(self.bytes.clone(), bookmark, self.fresh_seed)?;
+        appointed.battle()?;
+        *self = appointed;
+        Ok(())
     }
 
     fn at_prompt(&mut self) -> Result<(&mut Play, &mut OpenBattle), Error> {
@@ -158,12 +206,13 @@ impl BattleSession {
         }
     }
 
-    fn undo_amendment(&mut self) -> Result<(), Error> {
-        let (bytes, bookmark) = self.earlier.pop().ok_or_else(|| Error::new("There is no change to take back."))?;
-        let earlier = std::mem::take(&mut self.earlier);
-        *self = Self::read(bytes, bookmark, self.fresh_seed)?;
-        self.earlier = earlier;
-        Ok(())
+    /// The turn that is under way, whether or not anyone is at the prompt.
+    pub fn current_turn(&mut self) -> Option<CurrentTurn> {
+        let open = self.read.as_mut().ok()?;
+        match &self.play {
+            Some(play) => Some(play.turn.clone()),
+            None => CurrentTurn::as_recorded(open),
+        }
     }
 
     /// Plays on to the next question for the player, if they command a side.
@@ -222,13 +271,13 @@ impl BattleSession {
         self.bookmark.seats =
             SideId::BOTH.map(|side| wants_orders && open.battle.commanders[side] == Commander::Player);
         self.play = None;
-        self.earlier.clear();
         self.save(files)?;
         self.play_to_prompt(files, progress)
     }
 
     fn save(&mut self, files: &MemoryStore) -> Result<(), Error> {
         self.bytes = self.battle_mut()?.workbook()?;
+        self.is_recorded = true;
         // The Record now has all else that was in the bookmark.
         let BattleBookmark { seats, own_dice, .. } = self.bookmark;
         self.bookmark = BattleBookmark { seats, own_dice, ..BattleBookmark::of_file(self.bookmark.file.clone()) };
@@ -248,27 +297,36 @@ impl BattleSession {
 
     pub fn view(&mut self) -> BattleView {
         let prompt = self.at_prompt().ok().and_then(|(play, open)| prompt::view(play, open));
-        let play = if prompt.is_some() { self.play.as_ref() } else { None };
+        let turn = self.current_turn();
         let name = self.bookmark.file_name();
         let title = match &self.read {
             Ok(open) => open.title().to_owned(),
             Err(_) => name.stem(),
         };
+        let course = self.read.as_ref().ok().map(|open| match &self.counted {
+            Some(CountedBattle::OnTheTable { verdict, lost }) => course::on_the_table(open, verdict, lost),
+            _ => course::view(open, turn.as_ref()),
+        });
         BattleView {
             file: name.last(),
             title,
-            standing: self.standing(prompt.is_some()),
+            standing: self.standing(turn.is_some()),
+            seed: self.seed(),
             reading: reading::view(self),
-            course: self.read.as_ref().ok().map(|open| course::view(open, play)),
+            course,
             prompt,
-            can_undo_amendment: !self.earlier.is_empty(),
+            is_counted: self.counted.is_some(),
+            is_on_table: matches!(self.counted, Some(CountedBattle::OnTheTable { .. })),
         }
     }
 
-    fn standing(&self, is_at_prompt: bool) -> String {
+    fn standing(&self, is_in_mid_turn: bool) -> String {
+        if let Some(CountedBattle::OnTheTable { verdict, .. }) = &self.counted {
+            return format!("{verdict}, on the table");
+        }
         let Ok(open) = &self.read else { return "Still to be read rightly".to_owned() };
         match open.battle.turn() {
-            0 if is_at_prompt => "In the first turn".to_owned(),
+            turn if is_in_mid_turn => format!("In turn {}", turn + 1),
             0 if !open.battle.is_finished() => "Not yet begun".to_owned(),
             _ => export::verdict(open.battle.chronicle()),
         }

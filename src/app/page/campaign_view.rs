@@ -1,5 +1,6 @@
 //! A campaign as its screen shows it.
 
+use super::PageSession;
 use super::course::{MapView, map};
 use super::forms::{CounterView, counters};
 use super::reading::{Diagnostic, Severity, diagnostic, refusal};
@@ -14,6 +15,7 @@ view! {
     pub struct CampaignScreenView {
         pub title: String,
         pub standing: String,
+        /// Empty while it is one that was only drawn.
         pub seed: String,
         /// While there is an error, nothing below is known.
         pub diagnostics: Vec<Diagnostic>,
@@ -67,7 +69,8 @@ pub fn of_mistakes(error: &Error) -> CampaignScreenView {
     }
 }
 
-pub fn view(open: &OpenCampaign, files: &MemoryStore, notices: &[String]) -> CampaignScreenView {
+pub fn view(open: &OpenCampaign, session: &PageSession) -> CampaignScreenView {
+    let files = &session.files;
     let summary = open.view(None);
     let campaign = &open.campaign;
     let state = &campaign.state;
@@ -82,12 +85,13 @@ pub fn view(open: &OpenCampaign, files: &MemoryStore, notices: &[String]) -> Cam
     let mut armies = state.armies();
     armies.cold_sort_by_key(|army| state.map().is_some() && !state.can_fight(army));
 
+    let is_drawn = summary.seed == u64::from(session.bookmark.fresh_seed);
     CampaignScreenView {
         standing: open.standing(),
         title: summary.title.clone(),
-        seed: summary.seed.to_string(),
+        seed: if is_drawn { String::new() } else { summary.seed.to_string() },
         diagnostics: campaign.warnings.iter().map(|warning| diagnostic(warning, Severity::Warning)).collect(),
-        notices: notices.to_vec(),
+        notices: session.notices.clone(),
         standings: summary.standings.clone(),
         armies: armies.into_iter().map(|army| roster(campaign, army)).collect(),
         fought: open.news(false).into_iter().map(|news| engagement(news, files)).collect(),

@@ -1,27 +1,40 @@
 //! How a battle has gone: its map and its log at any turn, and the armies as they stand.
 
-use crate::app::play::Play;
-use crate::app::{FieldView, ImageFormat, OpenBattle, SideId, account};
-use crate::engine::battle::{Fate, Setup};
+use super::forms::{CounterView, counters};
+use crate::app::play::CurrentTurn;
+use crate::app::{Commander, FieldView, ImageFormat, OpenBattle, SideId, Worded, account};
+use crate::engine::battle::{Fate, Setup, UnitPlace, UnitSetup};
 use crate::engine::history::LogRow;
 use crate::engine::rules::{Event, Loss, Ruleset};
 use crate::report::{BattleMap, Scenery};
 use crate::workbook::export;
 
+/// Whom the player may choose to play against.
+const OPPONENTS: [(Commander, &str); 4] = [
+    (Commander::Attack, "bold: attacks"),
+    (Commander::Defend, "careful: defends"),
+    (Commander::Expert, "expert: thinks ahead"),
+    (Commander::Random, "easy: moves at random"),
+];
+
 view! {
     pub struct CourseView {
         pub rules: String,
         pub credit: &'static str,
-        pub seed: String,
         /// Finished turns.
         pub turn: u16,
         pub has_begun: bool,
+        pub is_in_mid_turn: bool,
         /// Who won, and then why, once it is over.
         pub verdict: Option<[String; 2]>,
         pub sides: [ArmyView; 2],
         /// A line for each finished turn.
         pub turns: Vec<String>,
         pub now: MomentView,
+        /// Those on the field after the last finished turn.
+        pub units: Vec<CounterView>,
+        /// The word for each commander that may be played against, and what it is like.
+        pub opponents: Vec<[&'static str; 2]>,
     }
 
     pub struct ArmyView {
@@ -115,10 +128,10 @@ pub fn after(open: &OpenBattle, turn: u16) -> MomentView {
 }
 
 /// In mid-turn. Until anything has moved, the arrows are those of the turn before.
-fn during(open: &OpenBattle, play: &Play) -> MomentView {
+fn during(open: &OpenBattle, turn: &CurrentTurn) -> MomentView {
     let last_turn = open.battle.turn();
     let mut moment = format!("Turn {}", last_turn + 1);
-    let mut events: Vec<Event> = play.turn.heard.iter().map(|entry| entry.event).collect();
+    let mut events: Vec<Event> = turn.heard.iter().map(|entry| entry.event).collect();
     let has_moved =
         events.iter().any(|event| matches!(event, Event::Move { .. } | Event::Attack { .. }) || event.loss().is_some());
     if !has_moved && last_turn > 0 {
@@ -127,35 +140,49 @@ fn during(open: &OpenBattle, play: &Play) -> MomentView {
     }
 
     let mut lines = lines_of(open, last_turn);
-    lines.extend(play.turn.rows.iter().map(line));
-    MomentView { map: map_with_events(open, &moment, &play.turn.setup, &events), lines }
+    lines.extend(turn.rows.iter().map(line));
+    MomentView { map: map_with_events(open, &moment, &turn.setup, &events), lines }
 }
 
-pub fn view(open: &OpenBattle, play: Option<&Play>) -> CourseView {
+pub fn view(open: &OpenBattle, turn: Option<&CurrentTurn>) -> CourseView {
+    match turn {
+        Some(turn) => {
+            CourseView { has_begun: true, is_in_mid_turn: true, ..view_of(open, &turn.setup, during(open, turn)) }
+        }
+        None => view_of(open, &open.battle.setup(), after(open, open.battle.turn())),
+    }
+}
+
+/// For a game that was played on the table. The lost are given by nation and name.
+pub fn on_the_table(open: &OpenBattle, verdict: &str, lost: &[(String, String)]) -> CourseView {
+    let mut setup = open.battle.setup();
+    for (nation, name) in lost {
+        let is_it = |unit: &&mut UnitSetup| unit.nation == *nation && unit.name.as_ref() == Some(name);
+        if let Some(unit) = setup.units.iter_mut().find(is_it) {
+            unit.place = UnitPlace::Lost(Fate::Removed);
+        }
+    }
+    let now = MomentView { map: map_with_events(open, "Those who were left", &setup, &[]), lines: Vec::new() };
+    let reason = "It was fought on your table. The map has the survivors, where they last stood here.";
+    CourseView { has_begun: true, verdict: Some([verdict.to_owned(), reason.to_owned()]), ..view_of(open, &setup, now) }
+}
+
+fn view_of(open: &OpenBattle, setup: &Setup, now: MomentView) -> CourseView {
     let battle = &open.battle;
     let chronicle = battle.chronicle();
-    let setup = match play {
-        Some(play) => play.turn.setup.clone(),
-        None => battle.setup(),
-    };
-    let now = match play {
-        Some(play) => during(open, play),
-        None => after(open, battle.turn()),
-    };
-
     let mut turns = Vec::new();
     for run in chronicle.runs() {
         for turn in &run.turns {
-            turns.push(account::turn(turn, &setup, &run.scenario.rules.events));
+            turns.push(account::turn(turn, setup, &run.scenario.rules.events));
         }
     }
 
-    let (_, total) = export::losses_by_type(&setup);
-    let colours = crate::report::side_colours(&setup);
+    let (_, total) = export::losses_by_type(setup);
+    let colours = crate::report::side_colours(setup);
     let sides = SideId::BOTH.map(|side| ArmyView {
         name: setup.sides[side].name.clone(),
         colour: colours[side].to_string(),
-        commander: crate::app::Worded::word(battle.commanders[side]),
+        commander: battle.commanders[side].word(),
         start: total[side].start,
         lost: total[side].lost,
         reserves: setup.reserves[side],
@@ -163,12 +190,14 @@ pub fn view(open: &OpenBattle, play: Option<&Play>) -> CourseView {
     CourseView {
         rules: battle.preset.to_string(),
         credit: battle.preset.credit(),
-        seed: battle.seed().to_string(),
         turn: battle.turn(),
-        has_begun: battle.turn() > 0 || play.is_some(),
+        has_begun: battle.turn() > 0,
+        is_in_mid_turn: false,
         verdict: chronicle.reason().map(|reason| [export::verdict(chronicle), reason]),
         sides,
         turns,
         now,
+        units: counters(&battle.setup()),
+        opponents: OPPONENTS.iter().map(|(commander, about)| [commander.word(), about]).collect(),
     }
 }

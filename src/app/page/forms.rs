@@ -21,7 +21,6 @@ view! {
         pub idle: Vec<FormField>,
         /// Troops, Terrain and Events.
         pub tables: Vec<TableForm>,
-        pub units: Vec<CounterView>,
         pub troop_types: Vec<String>,
         pub notes: Vec<(Option<u16>, String)>,
         /// What the odds can be compared over: a label, the name to vary, and some values to try.
@@ -57,7 +56,7 @@ fn field(name: &str, value: String, choices: Vec<String>, help: String) -> FormF
     FormField { name: name.to_owned(), label: label_of(name), value, choices, help, is_changed: false }
 }
 
-fn label_of(name: &str) -> String {
+pub fn label_of(name: &str) -> String {
     capitalised(&name.replace('_', " "))
 }
 
@@ -91,7 +90,6 @@ pub fn view(session: &BattleSession) -> FormsView {
         rules,
         idle,
         tables: house_rules::view(reading),
-        units: setup.as_ref().map(counters).unwrap_or_default(),
         troop_types: reading.rules.troops.names().map(str::to_owned).collect(),
         notes: notes.iter().map(|note| (note.turn, note.text.clone())).collect(),
         what_ifs,
@@ -127,7 +125,7 @@ fn workbook_field(setting: WorkbookSetting, session: &BattleSession) -> FormFiel
     let value = match setting {
         WorkbookSetting::Preset => Some(terms.preset.to_string()),
         WorkbookSetting::Title => terms.title.clone(),
-        WorkbookSetting::Seed => session.battle().ok().map(|open| open.battle.seed().to_string()),
+        WorkbookSetting::Seed => Some(session.seed()),
         WorkbookSetting::TurnsPerRun => terms.turns_per_run.map(|turns| turns.to_string()),
         WorkbookSetting::DragOrders => Some(if terms.drag_orders { "yes" } else { "no" }.to_owned()),
         WorkbookSetting::Board => terms.board.clone(),

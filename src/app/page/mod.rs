@@ -9,16 +9,20 @@ mod battle_session;
 mod bundle;
 mod campaign;
 mod campaign_view;
+mod copies;
 mod course;
 mod doubts;
+mod downloads;
 mod forms;
 mod house_rules;
 mod odds;
 mod prompt;
 mod reading;
+mod refusals;
 mod requests;
 mod sheet;
 mod start;
+mod steps;
 #[cfg(test)]
 mod tests;
 mod war;
@@ -26,11 +30,10 @@ mod war;
 use battle_session::BattleSession;
 use requests::{BattleBookmark, BattleHome, Bookmark, SessionView};
 pub use requests::{Reply, Request};
+use steps::{Consent, Interruption, Undoing};
 
 use super::odds::OddsJob;
-use super::{
-    Alone, Error, FileName, MemoryStore, OpenCampaign, Overwrite, Store, Verification, WriteUp, WriteUpOptions,
-};
+use super::{Alone, Error, FileName, MemoryStore, Overwrite, Separator, Store, Verification, WriteUp, WriteUpOptions};
 use crate::problem::Problem;
 use crate::words::Worded;
 
@@ -40,8 +43,10 @@ pub type ProgressListener<'p> = &'p mut dyn FnMut(&str, Option<[u64; 2]>);
 #[derive(Default)]
 pub struct PageSession {
     pub files: MemoryStore,
+    /// Files that come with the next request, and are not the session's unless it takes them.
+    pub brought: MemoryStore,
     /// Files for the player that go with the last reply.
-    pub handed: Vec<(String, Vec<u8>)>,
+    pub handed: Vec<downloads::HandedFile>,
     bookmark: Bookmark,
     battle: Option<BattleSession>,
     odds: Option<OddsJob>,
@@ -51,14 +56,28 @@ pub struct PageSession {
 }
 
 impl PageSession {
-    /// A request that is refused changes nothing.
+    /// A request that is refused, or met with a question, changes nothing.
     pub fn answer(&mut self, request: Request, progress: ProgressListener) -> Reply {
         self.handed.clear();
-        self.carry_out(request, progress).unwrap_or_else(|error| Reply::Refused { why: reading::refusal(&error) })
+        let outcome = self.carry_out(request, None, progress);
+        self.brought = MemoryStore::default();
+        match outcome {
+            Ok(reply) => reply,
+            Err(Interruption::Refused(error)) => Reply::Refused { why: reading::refusal(&error) },
+            Err(Interruption::Unconfirmed(confirmation)) => Reply::Unconfirmed { confirmation },
+        }
     }
 
-    fn carry_out(&mut self, request: Request, progress: ProgressListener) -> Result<Reply, Error> {
+    fn carry_out(
+        &mut self,
+        request: Request,
+        consent: Consent,
+        progress: ProgressListener,
+    ) -> Result<Reply, Interruption> {
+        let mut undoing = Undoing::Unchanged;
         match request {
+            Request::Confirmed { request, choice } => return self.carry_out(*request, Some(choice), progress),
+
             // These change nothing, and each has a reply of its own.
             Request::Samples => return Ok(Reply::Samples { samples: start::samples()? }),
             Request::Sheet { name } => {
@@ -72,40 +91,56 @@ impl PageSession {
             }
             Request::Forms => return Ok(Reply::Forms { forms: forms::view(self.battle_session()?) }),
             Request::Hint => return Ok(Reply::Hint { choice: self.battle_session()?.hint() }),
-            Request::Verify => return self.verify(),
+            Request::Verify => return Ok(self.verify()?),
             Request::Odds { question } => {
-                self.odds = Some(match &self.battle {
+                self.odds = Some(match &mut self.battle {
                     Some(session) => odds::job(&question, session)?,
                     None => self.campaign_odds()?,
                 });
-                return self.carry_out(Request::MoreOdds { runs: 1 }, progress);
+                return self.carry_out(Request::MoreOdds { runs: 1 }, None, progress);
             }
             Request::MoreOdds { runs } => {
                 let job = self.odds.as_mut().ok_or_else(|| Error::new("No odds have been asked for."))?;
                 return Ok(Reply::Odds { odds: odds::step(job, runs, &mut self.handed)? });
             }
-            Request::WriteUp { style } => return self.write_up(style, progress),
-            Request::Workbook => return self.hand_workbook(),
-            Request::Zip { folder } => return self.hand_zip(folder),
+            Request::WriteUp { style } => return Ok(self.write_up(style, progress)?),
+            Request::Download { semicolons } => {
+                let file = self.download_all(separator(semicolons), progress)?;
+                return Ok(self.hand(file));
+            }
+            Request::Workbook => {
+                let file = self.battle_session()?.download()?;
+                return Ok(self.hand(file));
+            }
+            Request::Zip { folder } => return Ok(self.hand(downloads::zip_of_folder(&self.files, &folder)?)),
 
             // These are answered with a new view of the whole session.
-            Request::Take { seed } => self.take(seed, progress)?,
+            Request::Take { seed } => self.take(seed, consent, progress)?,
             Request::New { sample, seed } => {
                 let (name, bytes) = start::workbook(&sample)?;
                 self.files.save(&name, &bytes, Overwrite::Replace)?;
-                self.take(seed, progress)?;
+                self.take(seed, consent, progress)?;
             }
             Request::Resume { bookmark } => self.resume(bookmark, progress)?,
             Request::Visit { file } => self.open_battle(BattleBookmark::of_file(file), progress)?,
-            Request::Leave => self.leave()?,
-            Request::Campaign { step } => self.campaign_step(step, progress)?,
+            Request::Leave => {
+                self.leave(progress)?;
+                undoing = Undoing::Barred;
+            }
+            Request::AddFiles => undoing = self.add_files(consent, progress)?,
+            Request::Campaign { step } => undoing = self.campaign_step(step, progress)?,
             Request::Battle { step } => {
                 let session = self.battle.as_mut().ok_or_else(no_battle)?;
-                session.step(step, &self.files, progress)?;
+                undoing = session.step(step, consent, &self.files, progress)?;
             }
         }
         self.bookmark.battle = self.battle.as_ref().map(|session| session.bookmark.clone());
-        Ok(Reply::View { view: Box::new(self.view()) })
+        Ok(Reply::View { view: Box::new(self.view(undoing)) })
+    }
+
+    fn hand(&mut self, file: downloads::HandedFile) -> Reply {
+        self.handed.push(file);
+        Reply::Handed
     }
 
     fn battle_session(&mut self) -> Result<&mut BattleSession, Error> {
@@ -113,28 +148,18 @@ impl PageSession {
     }
 
     /// Finds out what the files are: a battle, a campaign with its battles, or many battles.
-    fn take(&mut self, seed: u32, progress: ProgressListener) -> Result<(), Error> {
+    fn take(&mut self, seed: u32, consent: Consent, progress: ProgressListener) -> Result<(), Interruption> {
         bundle::unpack(&self.files)?;
         let names: Vec<FileName> = self.files.contents().keys().map(FileName::from).collect();
         let mut bookmark = Bookmark { fresh_seed: seed, ..Bookmark::default() };
-        if let Some(name) = self.furthest_campaign(&names) {
+        if let Some(name) = copies::settle_on_one(&self.files, consent)? {
             bookmark.home = Some(BattleHome::Campaign { file: name.to_string(), seed: None });
         } else if let [only] = &names[..] {
             bookmark.battle = Some(BattleBookmark::of_file(only.to_string()));
         } else {
             bookmark.home = Some(BattleHome::Many { folder: self.free_results_folder() });
         }
-        self.resume(bookmark, progress)
-    }
-
-    /// Of the files that hold a campaign, the one whose name tells of the most battles.
-    fn furthest_campaign<'n>(&self, names: &'n [FileName]) -> Option<&'n FileName> {
-        let campaigns =
-            names.iter().filter(|name| !name.is_litter() && self.files.read(name).is_ok_and(OpenCampaign::is_campaign));
-        campaigns.max_by_key(|name| {
-            let battles = name.numbered(crate::file_name::BATTLE).map(|(_, number)| number);
-            (name.is_workbook(), battles)
-        })
+        Ok(self.resume(bookmark, progress)?)
     }
 
     fn free_results_folder(&self) -> String {
@@ -149,33 +174,53 @@ impl PageSession {
 
     fn resume(&mut self, bookmark: Bookmark, progress: ProgressListener) -> Result<(), Error> {
         self.bookmark = bookmark.clone();
-        if let Some(BattleHome::Many { folder }) = &bookmark.home {
-            self.batch = Some(batch::fight(&self.files, &folder.into(), bookmark.fresh_seed, progress)?);
-        }
+        self.count_batch(progress)?;
         if let Some(battle) = bookmark.battle {
             self.open_battle(battle, progress)?;
         }
         Ok(())
     }
 
-    fn open_battle(&mut self, bookmark: BattleBookmark, progress: ProgressListener) -> Result<(), Error> {
-        self.battle = Some(BattleSession::open(&self.files, bookmark, self.bookmark.fresh_seed, progress)?);
+    /// Brings the results up to date, if the session has many battles.
+    fn count_batch(&mut self, progress: ProgressListener) -> Result<(), Error> {
+        if let Some(BattleHome::Many { folder }) = &self.bookmark.home {
+            self.batch =
+                Some(batch::fight(&self.files, &folder.into(), self.bookmark.fresh_seed, Separator::Comma, progress)?);
+        }
         Ok(())
     }
 
-    /// Goes back from a battle. A campaign takes it in, if it has been decided.
-    fn leave(&mut self) -> Result<(), Error> {
+    fn open_battle(&mut self, bookmark: BattleBookmark, progress: ProgressListener) -> Result<(), Error> {
+        let counted = self.counted_battle(&bookmark.file_name());
+        let mut session = BattleSession::open(&self.files, bookmark, self.bookmark.fresh_seed, progress)?;
+        session.counted = counted;
+        self.battle = Some(session);
+        Ok(())
+    }
+
+    /// Goes back from a battle, which its campaign or its batch then counts as it stands.
+    fn leave(&mut self, progress: ProgressListener) -> Result<(), Error> {
+        let Some(session) = &self.battle else { return Ok(()) };
+        let name = session.bookmark.file_name();
+        let shown = session.as_shown()?;
+        if !self.files.holds(&name, &shown) {
+            self.files.save(&name, &shown, Overwrite::Replace)?;
+        }
+
+        self.notices.clear();
+        self.count_batch(progress)?;
         let is_awaited = matches!(self.campaign(), Some(Ok(campaign)) if campaign.waiting_parties().is_some());
-        if is_awaited {
-            self.campaign_step(requests::CampaignStep::TakeIn, &mut |_, _| ())?;
+        // A campaign that cannot go on says why on its own screen, where files can be added.
+        if is_awaited && let Err(error) = self.take_in(progress) {
+            self.notices.extend(error.problems.iter().map(reading::in_one_line));
         }
         self.battle = None;
         Ok(())
     }
 
-    fn view(&mut self) -> SessionView {
+    fn view(&mut self, undoing: Undoing) -> SessionView {
         let campaign = self.campaign().map(|opened| match opened {
-            Ok(open) => campaign_view::view(&open, &self.files, &self.notices),
+            Ok(open) => campaign_view::view(&open, self),
             Err(error) => campaign_view::of_mistakes(&error),
         });
         let battle = self.battle.as_mut().map(BattleSession::view);
@@ -191,7 +236,16 @@ impl PageSession {
             (None, Some(battle)) => battle.standing.clone(),
             (None, None) => String::new(),
         };
-        SessionView { bookmark: self.bookmark.clone(), title, standing, battle, campaign, many: self.batch.clone() }
+        SessionView {
+            bookmark: self.bookmark.clone(),
+            title,
+            standing,
+            download: self.download_label(),
+            undoing,
+            battle,
+            campaign,
+            many: self.batch.clone(),
+        }
     }
 
     fn verify(&mut self) -> Result<Reply, Error> {
@@ -208,6 +262,7 @@ impl PageSession {
             dice_notes: style.dice_notes,
             every_turn: style.every_turn,
             image_base: Some(style.image_base).filter(|base| !base.trim().is_empty()),
+            separator: separator(style.semicolons),
             ..WriteUpOptions::default()
         };
         let name = self.workbook_name()?;
@@ -234,28 +289,10 @@ impl PageSession {
             _ => Err(no_battle()),
         }
     }
+}
 
-    fn hand_workbook(&mut self) -> Result<Reply, Error> {
-        let name = self.workbook_name()?;
-        let download_name = match (&self.battle, self.campaign()) {
-            (Some(session), _) => session.usual_name(),
-            (None, Some(Ok(campaign))) if campaign.fought_before > 0 => {
-                name.labelled(crate::file_name::BATTLE, campaign.fought_before)
-            }
-            _ => name.clone(),
-        };
-        self.handed.push((download_name.last(), self.files.read(&name)?));
-        Ok(Reply::Handed)
-    }
-
-    fn hand_zip(&mut self, folder: Option<String>) -> Result<Reply, Error> {
-        let name = match &folder {
-            Some(folder) => FileName::from(folder).last(),
-            None => self.workbook_name()?.stem(),
-        };
-        self.handed.push((format!("{name}.zip"), bundle::pack(&self.files, folder.as_deref())?));
-        Ok(Reply::Handed)
-    }
+fn separator(wants_semicolons: bool) -> Separator {
+    if wants_semicolons { Separator::Semicolon } else { Separator::Comma }
 }
 
 fn no_battle() -> Error {

@@ -39,7 +39,7 @@ view! {
     }
 }
 
-pub fn job(asked: &OddsRequest, session: &BattleSession) -> Result<OddsJob, Error> {
+pub fn job(asked: &OddsRequest, session: &mut BattleSession) -> Result<OddsJob, Error> {
     let bytes = session.bytes.clone();
     let name = session.bookmark.file_name();
     let mut options = session.bookmark.options(session.fresh_seed)?;
@@ -58,7 +58,10 @@ pub fn job(asked: &OddsRequest, session: &BattleSession) -> Result<OddsJob, Erro
     };
     let rounds = if asked.rounds.is_empty() { Rounds::AtMost(1) } else { asked.rounds.parse().map_err(as_sentence)? };
     let vary = if asked.vary.is_empty() { None } else { Some(asked.vary.parse().map_err(as_sentence)?) };
-    OddsJob::new(OddsQuestion { subject, options, attack, rounds, fire_only: asked.fire_only, runs: None, vary })
+    // A combat is picked on the map, which shows the turn as far as it has been played.
+    let position = attack.and_then(|_| session.current_turn()?.position);
+    let question = OddsQuestion { subject, options, attack, rounds, fire_only: asked.fire_only, runs: None, vary };
+    OddsJob::from_position(question, position)
 }
 
 fn as_sentence(why: String) -> Error {
@@ -70,7 +73,9 @@ pub fn step(job: &mut OddsJob, runs: u32, handed: &mut Vec<(String, Vec<u8>)>) -
     job.step(runs.max(1).into(), &Alone);
     let odds = job.odds()?;
     if job.done() == job.size() {
-        handed.push(("odds.csv".to_owned(), odds.table().to_csv(Separator::Comma)));
+        for separator in [Separator::Comma, Separator::Semicolon] {
+            handed.push(("odds.csv".to_owned(), odds.table().to_csv(separator)));
+        }
     }
     Ok(view(odds, [job.done(), job.size()]))
 }

@@ -6,7 +6,7 @@ use crate::app::play::menu::Menu;
 use crate::app::play::{Play, at_the_decision};
 use crate::app::{OpenBattle, PerSide, SideId, Square};
 use crate::engine::odds::{CombatWinner, Rounds, Sampling, SingleCombat};
-use crate::engine::rules::{Choice, Decision, Game, Question};
+use crate::engine::rules::{Choice, Combat, Decision, Game, Question};
 use crate::words::capitalised;
 
 /// The combats that are sampled for a target's odds, where they cannot be worked out.
@@ -23,7 +23,6 @@ view! {
         pub dice_wanted: u16,
         /// A throw that may be rolled again: each face, and whether it hit.
         pub throw: Vec<(u8, bool)>,
-        pub can_undo: bool,
     }
 
     pub struct PromptOffer {
@@ -34,7 +33,7 @@ view! {
         /// The square to click for it.
         pub square: Option<String>,
         pub kind: OfferKind,
-        /// For an attack: the chances of a loss to the enemy and to the attacker, and then all its odds in a sentence.
+        /// For an attack: its odds in brief, and in a sentence.
         pub odds: Option<[String; 2]>,
     }
 
@@ -64,7 +63,6 @@ pub fn view(play: &Play, open: &mut OpenBattle) -> Option<PromptView> {
         actor: None,
         dice_wanted: prompt.dice,
         throw: Vec::new(),
-        can_undo: !play.earlier.is_empty(),
     };
 
     // A prompt for dice is no decision, and has none of these.
@@ -141,9 +139,12 @@ fn offer(menu: &Menu, choice: Choice) -> PromptOffer {
     }
 }
 
-/// The odds of one round, in brief and in a sentence.
+/// In brief and in a sentence. They are those of one round, except for a melee that goes on until it is won.
 fn odds_of(game: &Game, squares: [Square; 2], fire_only: bool) -> Option<[String; 2]> {
     let combat = SingleCombat::new(game.scenario(), game.position(), squares, fire_only).ok()?;
+    if combat.assault && game.settings().combat == Combat::Rating {
+        return Some(odds_of_melee(&combat));
+    }
     let once = Rounds::AtMost(1);
     let (odds, losses) = match combat.exact(once) {
         Some(odds) => (odds.clone(), odds.losses),
@@ -159,4 +160,13 @@ fn odds_of(game: &Game, squares: [Square; 2], fire_only: bool) -> Option<[String
         format!("{dealt} v {taken}"),
         format!("{dealt} to inflict a loss, {destroyed} to destroy it, {taken} to suffer a loss."),
     ])
+}
+
+/// Both sides lose men in nearly every round, so what counts is which of them breaks.
+fn odds_of_melee(combat: &SingleCombat) -> [String; 2] {
+    let tally = combat.sample(Rounds::ToTheEnd, PerSide::default(), Sampling::new(RUNS, 1));
+    let destroyed = tally.ended_in(CombatWinner::AttackerWins).chance();
+    let [_, driven_back] = tally.gave_ground();
+    let won = percent((destroyed + driven_back.chance()).min(1.0), 0);
+    [format!("{won} to win"), format!("{won} to win the melee, {} to rout or destroy it.", percent(destroyed, 0))]
 }

@@ -11,6 +11,7 @@ use super::odds::OddsView;
 use super::reading::{Diagnostic, Refusal};
 use super::sheet::SheetView;
 use super::start::SampleView;
+use super::steps::{Confirmation, Undoing};
 
 /// Declares what the page sends. A view may carry such a thing, for the page to send back.
 macro_rules! asked {
@@ -28,6 +29,10 @@ asked! {
         Take { seed: u32 },
         New { sample: SampleKind, seed: u32 },
         Resume { bookmark: Bookmark },
+        /// A request again, with the place of the player's answer among the choices that it was met with.
+        Confirmed { request: Box<Request>, choice: usize },
+        /// Gives the campaign the files that have been brought.
+        AddFiles,
         /// Opens one of the battles of a campaign or a batch.
         Visit { file: String },
         Leave,
@@ -45,22 +50,22 @@ asked! {
         Odds { question: OddsRequest },
         MoreOdds { runs: u32 },
         WriteUp { style: WriteUpStyle },
+        /// The whole of the work, as one file.
+        Download { semicolons: bool },
+        /// The open battle alone.
         Workbook,
-        /// The files in a folder, or all.
-        Zip { folder: Option<String> },
+        Zip { folder: String },
     }
 
     #[serde(tag = "step", rename_all = "snake_case")]
     pub enum BattleStep {
         /// The commanders fight so many turns, or to the end.
         Fight { turns: Option<u16> },
-        /// Takes these seats, and asks for the dice of those sides.
-        Command { seats: [bool; 2], own_dice: [bool; 2] },
+        /// Takes these seats, and asks for the dice of those sides. The `opponent` commands a side that has no seat.
+        Command { seats: [bool; 2], own_dice: [bool; 2], opponent: Option<String> },
         /// Choices or dice as they are typed, for this question and any that follow before a die is rolled.
         Answer { lines: Vec<String> },
-        Undo,
         Amend { amendment: Amendment },
-        UndoAmendment,
     }
 
     #[serde(tag = "amend", rename_all = "snake_case")]
@@ -106,7 +111,6 @@ asked! {
         /// Fights a season's battles up to the next that the player's realms have a part in.
         FightOthers,
         FinishSeason,
-        TakeIn,
         Seed { seed: String },
     }
 
@@ -134,6 +138,7 @@ asked! {
         pub every_turn: bool,
         pub dice_notes: bool,
         pub image_base: String,
+        pub semicolons: bool,
     }
 
     /// Where the player is among the session's files. Browsers keep its JSON, so no name in it may change.
@@ -176,6 +181,9 @@ pub enum Reply {
     Refused {
         why: Refusal,
     },
+    Unconfirmed {
+        confirmation: Confirmation,
+    },
     View {
         view: Box<SessionView>,
     },
@@ -203,7 +211,7 @@ pub enum Reply {
         verified: bool,
         account: Vec<String>,
     },
-    /// Its CSV file is handed over with it.
+    /// Once they are final, their CSV file is handed over with commas, and again with semicolons.
     Odds {
         odds: OddsView,
     },
@@ -224,6 +232,10 @@ view! {
         /// For the list of unfinished work.
         pub title: String,
         pub standing: String,
+        /// The words on the button that downloads all of it.
+        pub download: &'static str,
+        /// Of the step that led here.
+        pub undoing: Undoing,
         pub battle: Option<BattleView>,
         pub campaign: Option<CampaignScreenView>,
         pub many: Option<BatchScreenView>,

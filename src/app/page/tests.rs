@@ -1,5 +1,7 @@
 //! The session as the page uses it. `web/tests` drives the page itself.
 
+mod keeping;
+
 use std::collections::BTreeMap;
 
 use ts_rs::{Config, TS, TypeVisitor};
@@ -57,19 +59,26 @@ fn squares(view: SessionView) -> Vec<crate::app::SquareView> {
     view.battle.unwrap().course.unwrap().now.map.field.squares
 }
 
+fn units(session: &mut PageSession) -> Vec<forms::CounterView> {
+    session.view(Undoing::Unchanged).battle.unwrap().course.unwrap().units
+}
+
 #[test]
 fn another_session_takes_up_every_prompt_under_every_preset() {
     for preset in crate::app::Preset::ALL {
         let mut session = PageSession::default();
         let sample = SampleKind::Template { preset: preset.to_string(), drawn: false };
         ask(&mut session, Request::New { sample, seed: 3 });
-        let step = BattleStep::Command { seats: [true, false], own_dice: [true, false] };
+        let step = BattleStep::Command { seats: [true, false], own_dice: [true, false], opponent: None };
         let mut view = ask(&mut session, Request::Battle { step });
         for _ in 0..12 {
             let mut other = PageSession::default();
-            let prompt = view.battle.unwrap().prompt.unwrap();
+            let shown = view.battle.unwrap();
+            let prompt = shown.prompt.unwrap();
             other.files.contents().clone_from(&session.files.contents());
-            let again = ask(&mut other, Request::Resume { bookmark: view.bookmark }).battle.unwrap().prompt.unwrap();
+            let again = ask(&mut other, Request::Resume { bookmark: view.bookmark }).battle.unwrap();
+            assert!(again.course == shown.course, "{preset}");
+            let again = again.prompt.unwrap();
             assert_eq!(again.question, prompt.question, "{preset}");
             assert_eq!(again.offers, prompt.offers, "{preset}");
 
@@ -90,9 +99,9 @@ fn a_side_is_renamed_and_its_counters_changed_whether_typed_or_drawn() {
         ask(&mut session, Request::Battle { step: BattleStep::Fight { turns: Some(1) } });
         let forms = forms::view(session.battle_session().unwrap());
         let nation = forms.nations[0].name.clone();
-        let unit = &forms.units[0];
+        let unit = units(&mut session).remove(0);
         let count = |squares: &[crate::app::SquareView]| squares.iter().map(|square| square.count).sum::<usize>();
-        let before = count(&squares(session.view()));
+        let before = count(&squares(session.view(Undoing::Unchanged)));
 
         ask(&mut session, amend(Amendment::Side { nation, column: "Side".into(), value: "Old Nord".into() }));
         let add = Amendment::Add { nation: "Old Nord".into(), troops: "2 cav".into(), square: "a2".into() };
@@ -112,15 +121,15 @@ fn a_side_is_renamed_and_its_counters_changed_whether_typed_or_drawn() {
 #[test]
 fn a_change_that_would_spoil_the_workbook_is_refused_and_changes_nothing() {
     let mut session = with_board("grayrock-typed");
-    let before = session.view();
+    let before = session.view(Undoing::Unchanged);
     let files = session.files.contents().clone();
-    let enemy = forms::view(session.battle_session().unwrap()).units.pop().unwrap().square;
+    let enemy = units(&mut session).pop().unwrap().square;
     for amendment in [
         Amendment::Setting { name: "save_on".into(), value: "banana".into() },
         Amendment::Move { units: vec![0], to: enemy },
     ] {
         assert!(matches!(session.answer(amend(amendment), &mut |_, _| ()), Reply::Refused { .. }));
-        assert!(session.view() == before);
+        assert!(session.view(Undoing::Unchanged) == before);
         assert!(*session.files.contents() == files);
     }
 }

@@ -1,6 +1,5 @@
 //! A campaign's war on the page: its picture, and the orders or the action that it waits for.
 
-use super::reading::in_one_line;
 use crate::app::war::{ArmyChoices, choices};
 use crate::app::{Error, ImageFormat, OpenCampaign, Worded, counted};
 use crate::campaign::Campaign;
@@ -28,6 +27,8 @@ view! {
         pub provinces: Vec<ProvinceView>,
         pub realms: Vec<RealmView>,
         pub commanders: Vec<&'static str>,
+        /// The realms that have an army to command.
+        pub playable: Vec<String>,
         /// The seasons that are over, whose moves may be looked back on.
         pub seasons: usize,
         /// The name of the season that is under way or next.
@@ -91,6 +92,8 @@ pub fn land(open: &OpenCampaign) -> Option<LandView> {
         let realm = &theatre.realms[index];
         RealmView { name: realm.name.clone(), colour: realm.colour.to_string(), commander: realm.commander.word() }
     });
+    let mut playable = theatre.realms.as_listed();
+    playable.retain(|realm| scene.armies.iter().any(|map_army| map_army.realm == *realm));
     let wants_orders = open.between_seasons().is_some();
     Some(LandView {
         svg: svg(&atlas.draw(&scene)),
@@ -98,10 +101,11 @@ pub fn land(open: &OpenCampaign) -> Option<LandView> {
         provinces: provinces.collect(),
         realms: realms.collect(),
         commanders: RealmCommander::words().collect(),
+        playable: playable.into_iter().map(|realm| theatre.realms[realm].name.clone()).collect(),
         seasons: map.finished(),
         season: campaign.setup.settings.season_name(map.finished() + 1),
         orders: wants_orders.then(|| orders(theatre, map, &scene.armies)),
-        faults: campaign.faults_in_orders().iter().map(in_one_line).collect(),
+        faults: campaign.faults_in_orders().iter().map(|fault| fault.message.clone()).collect(),
         is_others_battle: is_others_battle(open),
     })
 }

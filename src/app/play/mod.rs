@@ -10,7 +10,7 @@ use std::collections::VecDeque;
 use menu::Menu;
 
 use super::{Asked, Commander, Error, FieldView, OpenBattle, PerSide, Problem, SideId, account, counted, listed};
-use crate::engine::battle::Setup;
+use crate::engine::battle::{Position, Setup};
 use crate::engine::commander::orders::Staff;
 pub use crate::engine::history::Halt;
 use crate::engine::history::{DecisionPoint, LogRow, Players, RolledEvent, Stop, TurnRecord};
@@ -59,8 +59,24 @@ pub(super) struct CurrentTurn {
     /// The events that have been told, and their rows of the log.
     pub heard: Vec<RolledEvent>,
     pub rows: Vec<LogRow>,
-    /// The position at its start, or at the last decision.
+    /// The position at its start, at the last decision, or where it was stopped.
     pub setup: Setup,
+    /// Where it was last stopped.
+    pub position: Option<Position>,
+}
+
+#[cfg(any(test, feature = "page"))]
+impl CurrentTurn {
+    /// The turn that has been begun and not finished, if there is one. Nothing is changed.
+    pub fn as_recorded(open: &mut OpenBattle) -> Option<Self> {
+        open.battle.begun().as_ref()?;
+        // With every seat and every die left to a player, the replay stops where the Record does.
+        let mut play = Play::seated(open, PerSide([true; 2]));
+        play.own_dice = PerSide([true; 2]);
+        let mut replay = PlayAdvance { play: &mut play, watch: &mut |_| true, told: 0, is_loss: None };
+        open.battle.fight_with(&mut replay, Some(1));
+        Some(play.turn)
+    }
 }
 
 enum Wanted {
@@ -113,10 +129,16 @@ impl Play {
             if !seats[side] && battle.commanders[side] == Commander::Player {
                 battle.commanders[side] = Commander::Attack;
                 let message = format!("The Commander of {name} is player, but you leave it out, so attack stands in.");
-                battle.warnings.push(Problem::general(message).or(crate::problem::Fix::BothSides));
+                battle.warnings.push(Problem::general(message).guessed().or(crate::problem::Fix::BothSides));
             }
         }
-        let turn = CurrentTurn { number: 0, staff: battle.staff(), heard: Vec::new(), rows: Vec::new(), setup };
+        Self::seated(open, seats)
+    }
+
+    fn seated(open: &OpenBattle, seats: PerSide<bool>) -> Self {
+        let staff = open.battle.staff();
+        let setup = open.battle.setup();
+        let turn = CurrentTurn { number: 0, staff, heard: Vec::new(), rows: Vec::new(), setup, position: None };
         Self {
             seats,
             own_dice: PerSide([false; 2]),
@@ -314,6 +336,11 @@ impl Players for PlayAdvance<'_> {
         let heading = format!("Turn {} of {} ── {}", turn.number, game.settings().turn_limit, standing.join(", "));
         (self.watch)(News::Turn(heading, FieldView::of(&turn.setup, &game.scenario().rules)));
         turn.staff.begin_turn(game)
+    }
+
+    fn stop_at(&mut self, game: &Game) {
+        self.play.turn.setup = game.scenario().describe(game.position());
+        self.play.turn.position = Some(game.position().clone());
     }
 
     fn hear(&mut self, entry: &RolledEvent) {

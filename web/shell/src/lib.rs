@@ -19,6 +19,11 @@ impl Shell {
         self.0.files.contents().insert(name, bytes);
     }
 
+    /// A file that comes with the next request.
+    pub fn bring(&mut self, name: String, bytes: Vec<u8>) {
+        self.0.brought.contents().insert(name, bytes);
+    }
+
     /// `progress` is called with what is being done, and how much of how much if that is known.
     pub fn answer(&mut self, request: &str, progress: &Function) -> Result<String, JsError> {
         let request: Request = serde_json::from_str(request)?;

@@ -74,6 +74,7 @@ export function FieldMap({ map, mark, actor, onPick }: Props): JSX.Element {
   const { columns, rows, squares } = map.field;
   const [left, top, width, height] = map.frame.map((share) => `${share * 100}%`);
   const shape = (columns / map.frame[2] / rows) * map.frame[3];
+  const canZoom = Math.max(columns, rows) > SMALL_FIELD;
   const marks = squares.map((square) => mark?.(square));
   const first = marks.findIndex(Boolean);
   const viewport = useRef<HTMLDivElement>(null);
@@ -81,7 +82,7 @@ export function FieldMap({ map, mark, actor, onPick }: Props): JSX.Element {
   const squareInView = actor ?? (squares[first] ?? manned[Math.floor(manned.length / 4)])?.name;
   useEffect(() => centre(viewport.current, squareInView), [zoom, squareInView]);
   return (
-    <figure class="map">
+    <figure class={canZoom ? "map zooms" : "map"}>
       <div
         ref={viewport}
         class={zoom > 1 ? "viewport zoomed" : "viewport"}
@@ -127,7 +128,7 @@ export function FieldMap({ map, mark, actor, onPick }: Props): JSX.Element {
           </div>
         </div>
       </div>
-      {Math.max(columns, rows) > SMALL_FIELD && (
+      {canZoom && (
         <div class="row zoom">
           <button disabled={zoom >= MOST_ZOOM} onClick={() => setZoom(zoom + 1)}>
             Look closer

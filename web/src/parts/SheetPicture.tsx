@@ -219,7 +219,7 @@ function Margins({ sheet: { origin, columns, rows } }: { sheet: SheetView }): JS
 
 /** The row or column that a coordinate falls in, or else the nearest. */
 function indexAt(edges: number[], at: number): number {
-  const index = edges.slice(0, -1).findLastIndex((edge) => edge <= at);
+  const index = edges.slice(0, -1).filter((edge) => edge <= at).length - 1;
   return Math.max(0, index);
 }
 

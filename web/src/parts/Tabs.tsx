@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { session } from "../session";
 
 interface Props<Name extends string> {
   label: string;
@@ -10,10 +11,15 @@ interface Props<Name extends string> {
 }
 
 export function Tabs<Name extends string>({ label, names, current, onPick, counts }: Props<Name>): JSX.Element {
+  const pick = (name: Name): void => {
+    // A notice is about the leaf that it came on, unless it still offers something.
+    if (!session.state.notice?.action) session.tell(undefined);
+    onPick(name);
+  };
   return (
     <nav class="tabs" aria-label={label}>
       {names.map((name) => (
-        <button key={name} aria-current={name === current ? "page" : undefined} onClick={() => onPick(name)}>
+        <button key={name} aria-current={name === current ? "page" : undefined} onClick={() => pick(name)}>
           {name}
           {Boolean(counts?.[name]) && <span class="count">{counts?.[name]}</span>}
         </button>

@@ -1,7 +1,8 @@
-// One battle, and its five leaves.
+// One battle, and its leaves.
 
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { Guesses } from "../parts/Guesses";
 import { Tabs } from "../parts/Tabs";
 import { session } from "../session";
 import type { BattleView, SessionView } from "../views";
@@ -14,21 +15,34 @@ import { WriteUp } from "./WriteUp";
 const LEAVES = ["Reading", "Battle", "Change", "Odds", "Write-up"] as const;
 type Leaf = (typeof LEAVES)[number];
 
+function leavesOf({ course, is_counted, is_on_table }: BattleView): readonly Leaf[] {
+  if (!course) return ["Reading", "Change"];
+  if (is_on_table) return ["Battle"];
+  return is_counted ? ["Battle", "Write-up"] : LEAVES;
+}
+
 export function Battle({ battle, view }: { battle: BattleView; view: SessionView }): JSX.Element {
   const { course, reading, prompt } = battle;
-  const queries = reading.doubts.length + reading.diagnostics.length;
-  const [wanted, setLeaf] = useState<Leaf>(queries > 0 && !prompt && !course?.has_begun ? "Reading" : "Battle");
-  const leaves = LEAVES.filter((leaf) => course !== null || leaf === "Reading" || leaf === "Change");
-  const leaf = leaves.includes(wanted) ? wanted : "Reading";
-  const bookmark = view.bookmark.battle ?? undefined;
+  const queries = reading.doubts.filter((doubt) => doubt.standing !== "answered").length + reading.diagnostics.length;
+  const [wanted, setLeaf] = useState<Leaf>(!reading.is_settled && !prompt && !course?.has_begun ? "Reading" : "Battle");
+  const leaves = leavesOf(battle);
+  const leaf = leaves.includes(wanted) ? wanted : (leaves[0] ?? "Reading");
+  const hasHome = view.bookmark.home !== null;
   return (
     <>
       <div class="heading">
         <div>
-          {(view.campaign ?? view.many) && (
-            <button class="link" onClick={() => void session.change({ ask: "leave" })}>
-              {view.campaign ? "Back to the campaign" : "Back to all the battles"}
-            </button>
+          {hasHome && (
+            <div class="row">
+              <button class="link" onClick={() => void session.change({ ask: "leave" })}>
+                {view.campaign ? "Back to the campaign" : "Back to all the battles"}
+              </button>
+              {!battle.is_on_table && (
+                <button class="link" onClick={() => session.downloadBattle()}>
+                  Download this battle alone
+                </button>
+              )}
+            </div>
           )}
           <h1>{battle.title}</h1>
           <small>{[battle.file, course && `${course.rules} rules`, battle.standing].filter(Boolean).join(" · ")}</small>
@@ -38,11 +52,13 @@ export function Battle({ battle, view }: { battle: BattleView; view: SessionView
       {leaf === "Reading" && (
         <Reading battle={battle} onDone={() => setLeaf("Battle")} onStay={() => setLeaf("Reading")} />
       )}
-      {leaf === "Battle" && course && bookmark && (
+      {leaf === "Battle" && leaves.includes("Reading") && (
+        <Guesses guesses={reading.guesses} onChange={() => setLeaf("Reading")} />
+      )}
+      {leaf === "Battle" && course && (
         <Fight
           course={course}
-          prompt={prompt}
-          bookmark={bookmark}
+          battle={battle}
           isInCampaign={view.campaign !== null}
           onWriteUp={() => setLeaf("Write-up")}
         />

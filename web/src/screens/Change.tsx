@@ -2,21 +2,25 @@
 
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { useForms } from "../hooks";
+import { useForms, useLook } from "../hooks";
 import { EntryField } from "../parts/EntryField";
 import { contentsOf, FieldMap } from "../parts/FieldMap";
 import { HouseTable } from "../parts/HouseTable";
 import { Tabs } from "../parts/Tabs";
+import { TakeBack } from "../parts/TakeBack";
 import { session } from "../session";
-import type { BattleView, FormField, FormsView, MapView } from "../views";
+import type { BattleView, CourseView, FormField, FormsView } from "../views";
 
 const PARTS = ["Counters", "Sides", "Rules", "Troops", "Terrain", "Events"] as const;
 
-function Counters({ map, forms }: { map: MapView; forms: FormsView }): JSX.Element {
+function Counters({ course, forms }: { course: CourseView; forms: FormsView }): JSX.Element | null {
+  // Counters are changed between turns.
+  const turnBegan = useLook("turn", course.is_in_mid_turn ? { ask: "turn", turn: course.turn } : null)?.moment;
+  const map = course.is_in_mid_turn ? turnBegan?.map : course.now.map;
   const [square, setSquare] = useState<string>();
   const [spared, setSpared] = useState<number[]>([]);
   const [isMoving, setMoving] = useState(false);
-  const here = forms.units.filter((unit) => unit.square === square);
+  const here = course.units.filter((unit) => unit.square === square);
   const units = here.map((unit) => unit.index).filter((index) => !spared.includes(index));
   const choose = (name: string): void => {
     setSquare(name);
@@ -31,11 +35,16 @@ function Counters({ map, forms }: { map: MapView; forms: FormsView }): JSX.Eleme
   };
   const add = (event: SubmitEvent): void => {
     event.preventDefault();
-    const form = new FormData(event.currentTarget as HTMLFormElement);
-    const nation = form.get("nation") as string;
-    const troops = form.get("troops") as string;
-    if (square) void session.amend({ amend: "add", nation, troops, square });
+    const form = event.currentTarget as HTMLFormElement;
+    const typed = new FormData(form);
+    const nation = typed.get("nation") as string;
+    const troops = typed.get("troops") as string;
+    if (!square) return;
+    void session.amend({ amend: "add", nation, troops, square }).then((isDone) => {
+      if (isDone) (form.elements.namedItem("troops") as HTMLInputElement).value = "";
+    });
   };
+  if (!map) return null;
   const heading = square ? `Square ${square}` : "Click a square";
   const owner = map.field.squares.find((it) => it.name === square)?.side ?? 0;
   return (
@@ -49,6 +58,9 @@ function Counters({ map, forms }: { map: MapView; forms: FormsView }): JSX.Eleme
       </div>
       <section class="card orders">
         <h2 aria-live="polite">{isMoving ? "Click the square to move them to" : heading}</h2>
+        {course.is_in_mid_turn && (
+          <p>This is the field as turn {course.turn + 1} began. That turn begins again if you change it.</p>
+        )}
         {!square && (
           <p>
             Move, add or remove counters, as you would in Excel. Once the battle has begun, each change is logged, and a
@@ -136,28 +148,13 @@ export function Change({ battle }: { battle: BattleView }): JSX.Element {
   const [wanted, setPart] = useState<(typeof PARTS)[number]>("Counters");
   const part = parts.includes(wanted) ? wanted : "Sides";
   const table = forms?.tables.find(({ sheet }) => sheet === part);
-  const map = battle.prompt ? undefined : battle.course?.now.map;
   return (
     <>
       <div class="spread">
         <Tabs label="What to change" names={parts} current={part} onPick={setPart} />
-        <button
-          class="link"
-          disabled={!battle.can_undo_amendment}
-          onClick={() => session.step({ step: "undo_amendment" })}
-        >
-          Undo the last change
-        </button>
+        <TakeBack kind="change" />
       </div>
-      {forms && part === "Counters" && map && <Counters map={map} forms={forms} />}
-      {part === "Counters" && !map && (
-        <p class="card">
-          Counters are changed between turns. This turn begins again if you change any.{" "}
-          <button onClick={() => session.step({ step: "command", seats: [false, false], own_dice: [false, false] })}>
-            Give up command
-          </button>
-        </p>
-      )}
+      {forms && part === "Counters" && battle.course && <Counters course={battle.course} forms={forms} />}
       {part === "Sides" && (
         <div class="pair">
           {forms?.nations.map(({ name: nation, entries }, index) => (

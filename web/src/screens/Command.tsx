@@ -1,11 +1,13 @@
 // A question for the player, as lit squares, buttons and keys.
 
 import type { JSX } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { isTyping } from "../gestures";
 import { Die } from "../parts/Die";
 import { contentsOf, type Mark } from "../parts/FieldMap";
+import { lastStep } from "../parts/TakeBack";
 import { session } from "../session";
-import type { BattleBookmark, CourseView, PromptOffer, PromptView, SquareView } from "../views";
+import type { CourseView, PromptOffer, PromptView, SquareView } from "../views";
 
 interface Command {
   /** The question, and the answers that are no square. */
@@ -22,38 +24,40 @@ interface Aside {
   hint?: string;
   /** A square that was clicked, and has several answers. */
   square?: string;
-  faces?: number[];
 }
 
 const FACES = [1, 2, 3, 4, 5, 6];
 
 function answer(lines: string[]): void {
-  session.step({ step: "answer", lines });
+  void session.step({ step: "answer", lines }).then((isTaken) => {
+    if (isTaken && session.state.drafts.throw) session.draft({ throw: undefined });
+  });
 }
 
-function isTyping({ target }: KeyboardEvent): boolean {
-  return target instanceof HTMLSelectElement || (target instanceof HTMLInputElement && target.type !== "range");
+function giveUp(): void {
+  void session.step({ step: "command", seats: [false, false], own_dice: [false, false], opponent: null });
 }
 
-export function useCommand(
-  prompt: PromptView | null,
-  course: CourseView,
-  bookmark: BattleBookmark,
-): Command | undefined {
+export function useCommand(prompt: PromptView | null, course: CourseView, file: string): Command | undefined {
   const [kept, setAside] = useState<Aside>({ prompt });
   const aside: Aside = kept.prompt === prompt ? kept : { prompt };
-  const { hint, square, faces = [] } = aside;
+  const { hint, square } = aside;
   const heading = useRef<HTMLHeadingElement>(null);
-  const offers = prompt?.offers.toSorted((a, b) => Number(a.square !== null) - Number(b.square !== null)) ?? [];
+  const offers = [...(prompt?.offers ?? [])].sort((a, b) => Number(a.square !== null) - Number(b.square !== null));
+
+  const thisThrow = [file, course.turn, course.now.lines.length, prompt?.question].join();
+  const entered = session.state.drafts.throw;
+  const faces = entered?.of === thisThrow ? entered.faces : [];
+  const setFaces = (faces: number[]): void => session.draft({ throw: { of: thisThrow, faces } });
   const roll = (face: number): void => {
     if (faces.length + 1 === prompt?.dice_wanted) answer([[...faces, face].join(" ")]);
-    else setAside({ ...aside, faces: [...faces, face] });
+    else setFaces([...faces, face]);
   };
   const undo = (): void => {
-    if (faces.length > 0) setAside({ ...aside, faces: faces.slice(0, -1) });
-    else session.step({ step: "undo" });
+    if (faces.length > 0) setFaces(faces.slice(0, -1));
+    else session.takeBack();
   };
-  const canUndo = faces.length > 0 || prompt?.can_undo === true;
+  const canUndo = faces.length > 0 || lastStep("choice") !== undefined;
   const askHint = (): void =>
     void session
       .look("hint", { ask: "hint" }, false)
@@ -63,10 +67,11 @@ export function useCommand(
     // The button that was pressed is gone, and the keyboard must have somewhere to go on from.
     if (prompt) heading.current?.focus({ preventScroll: true });
   }, [prompt]);
-  useEffect(() => {
+  // The keys must mean the new question from the moment that it is shown.
+  useLayoutEffect(() => {
     const onKey = (event: KeyboardEvent): void => {
       const isForBrowser = event.ctrlKey || event.altKey || event.metaKey;
-      if (!prompt || isForBrowser || isTyping(event)) return;
+      if (!prompt || isForBrowser || isTyping(event) || session.state.asking) return;
       const number = /^[1-9]$/.test(event.key) ? Number(event.key) : 0;
       const offer = offers[number - 1];
       if (prompt.dice_wanted > 0 && FACES.includes(number)) roll(number);
@@ -109,7 +114,7 @@ export function useCommand(
         </span>
         {prompt.question}
       </h2>
-      {(prompt.throw.length > 0 || faces.length > 0) && (
+      {(prompt.throw.length > 0 || prompt.dice_wanted > 1) && (
         <p class="throw">
           {[...prompt.throw, ...faces.map((face): [number, boolean] => [face, false])].map(([face, isHit], index) => (
             <Die key={index} face={face} isHit={isHit} />
@@ -119,7 +124,7 @@ export function useCommand(
       {prompt.dice_wanted > 0 && (
         <div class="row faces">
           {FACES.map((face) => (
-            <button key={face} onClick={() => roll(face)}>
+            <button key={face} class="face" onClick={() => roll(face)}>
               <Die face={face} />
             </button>
           ))}
@@ -140,15 +145,14 @@ export function useCommand(
         <button class="link" disabled={offers.length === 0} onClick={askHint}>
           Hint
         </button>
-        <button
-          class="link"
-          onClick={() => session.step({ step: "command", seats: [false, false], own_dice: bookmark.own_dice })}
-        >
-          Give up command
-        </button>
-        <button class="link" onClick={() => session.step({ step: "fight", turns: null })}>
-          Fight to the end
-        </button>
+        <span class="row apart">
+          <button class="link" onClick={giveUp}>
+            Give up command
+          </button>
+          <button class="link" onClick={() => void session.step({ step: "fight", turns: null })}>
+            Fight to the end
+          </button>
+        </span>
       </div>
     </>
   );

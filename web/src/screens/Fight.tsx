@@ -3,25 +3,23 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { useLook } from "../hooks";
-import { Die } from "../parts/Die";
-import { EntryField } from "../parts/EntryField";
 import { FieldMap } from "../parts/FieldMap";
+import { LatestRolls, Log } from "../parts/Log";
+import { Seed } from "../parts/Seed";
 import { session } from "../session";
-import type { BattleBookmark, CourseView, LineView, PromptView } from "../views";
+import type { BattleView, CourseView } from "../views";
 import { useCommand } from "./Command";
 
 interface Props {
+  battle: BattleView;
   course: CourseView;
-  prompt: PromptView | null;
-  bookmark: BattleBookmark;
   isInCampaign: boolean;
   onWriteUp: () => void;
 }
 
 type Pair = [boolean, boolean];
 
-/** The most dice that are drawn beside a line of the log. */
-const MOST_DICE = 24;
+const DICE = ["rolled for me", "my own, for my side", "my own, for both sides"];
 
 function Armies({ course }: { course: CourseView }): JSX.Element {
   return (
@@ -45,42 +43,62 @@ function Armies({ course }: { course: CourseView }): JSX.Element {
   );
 }
 
-function TakeCommand({ course }: { course: CourseView }): JSX.Element {
-  const [dice, setDice] = useState(0);
+function Begin({ battle, course, isInCampaign }: Props): JSX.Element {
+  const { dice = 0, opponent = "" } = session.state.drafts;
   const take = (seats: Pair): void => {
-    // In the order of the options under Dice.
+    // In the order of DICE.
     const ownDice: Pair[] = [[false, false], seats, [true, true]];
-    session.step({ step: "command", seats, own_dice: ownDice[dice] ?? seats });
+    void session.step({ step: "command", seats, own_dice: ownDice[dice] ?? seats, opponent: opponent || null });
   };
   return (
     <>
-      <h2>Or take command</h2>
       <div class="row">
-        <button onClick={() => take([true, false])}>Command {course.sides[0].name}</button>
-        <button onClick={() => take([false, true])}>Command {course.sides[1].name}</button>
-        <button onClick={() => take([true, true])}>Command both</button>
+        <button class="primary" onClick={() => take([true, false])}>
+          Play as {course.sides[0].name}
+        </button>
+        <button class="primary" onClick={() => take([false, true])}>
+          Play as {course.sides[1].name}
+        </button>
+        <button class="link" onClick={() => take([true, true])}>
+          Play both sides
+        </button>
       </div>
       <div class="entries">
         <label class="entry">
-          Dice
-          <select onChange={({ currentTarget }) => setDice(currentTarget.selectedIndex)}>
-            <option>rolled for me</option>
-            <option>my own, for my side</option>
-            <option>my own, for both sides</option>
+          Opponent
+          <select value={opponent} onChange={({ currentTarget }) => session.draft({ opponent: currentTarget.value })}>
+            <option value="">its own general</option>
+            {course.opponents.map(([word, about]) => (
+              <option key={word} value={word}>
+                {about}
+              </option>
+            ))}
           </select>
         </label>
-        {!course.has_begun && (
-          <EntryField
-            entry={{ label: "Seed", value: course.seed }}
-            onChange={(value) => session.amend({ amend: "setting", name: "seed", value })}
-          />
-        )}
+        <label class="entry">
+          Dice
+          <select value={dice} onChange={({ currentTarget }) => session.draft({ dice: currentTarget.selectedIndex })}>
+            {DICE.map((label, index) => (
+              <option key={label} value={index}>
+                {label}
+              </option>
+            ))}
+          </select>
+        </label>
       </div>
+      <h2>Or leave it to the generals</h2>
+      <div class="row">
+        <button onClick={() => void session.step({ step: "fight", turns: null })}>Fight to the end</button>
+        <button onClick={() => void session.step({ step: "fight", turns: 1 })}>Fight one turn</button>
+      </div>
+      {!course.has_begun && !isInCampaign && (
+        <Seed seed={battle.seed} onChange={(value) => session.amend({ amend: "setting", name: "seed", value })} />
+      )}
     </>
   );
 }
 
-function Outcome({ course, isInCampaign, onWriteUp }: Omit<Props, "prompt" | "bookmark">): JSX.Element {
+function Outcome({ battle, course, isInCampaign, onWriteUp }: Props): JSX.Element {
   const [account, setAccount] = useState<string[]>();
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => {
@@ -101,10 +119,14 @@ function Outcome({ course, isInCampaign, onWriteUp }: Omit<Props, "prompt" | "bo
             On with the campaign
           </button>
         )}
-        <button class={isInCampaign ? "" : "primary"} onClick={onWriteUp}>
-          Write it up
-        </button>
-        <button onClick={verify}>Check the dice</button>
+        {!battle.is_on_table && (
+          <>
+            <button class={isInCampaign ? "" : "primary"} onClick={onWriteUp}>
+              Write it up
+            </button>
+            <button onClick={verify}>Check the dice</button>
+          </>
+        )}
         {!isInCampaign && (
           <button class="link" onClick={() => void session.amend({ amend: "restart" })}>
             Begin a new battle from this field
@@ -116,72 +138,19 @@ function Outcome({ course, isInCampaign, onWriteUp }: Omit<Props, "prompt" | "bo
   );
 }
 
-interface LogProps {
-  course: CourseView;
-  lines: LineView[];
-  onTurn: (turn: number) => void;
-}
-
-/** The turns in view are told in full, and the others in a line that leads to them. */
-function Log({ course, lines, onTurn }: LogProps): JSX.Element {
-  const box = useRef<HTMLDivElement>(null);
-  useEffect(() => {
-    const log = box.current;
-    const last = [...(log?.querySelectorAll<HTMLElement>(".told") ?? [])].at(-1);
-    if (log && last) log.scrollTop = last.offsetTop + last.offsetHeight - log.clientHeight + 12;
-  }, [lines]);
-  const last = Math.max(course.turn, lines.at(-1)?.turn ?? 0);
-  const turn = (number: number): JSX.Element | null => {
-    const own = lines.filter((line) => line.turn === number);
-    const summary = course.turns[number - 1];
-    if (own.length === 0) {
-      return summary ? (
-        <button key={number} class="summary" onClick={() => onTurn(number)}>
-          {summary}
-        </button>
-      ) : null;
-    }
-    return (
-      <div key={number} class="told">
-        <h3>{number > 0 ? `Turn ${number}` : "Before the battle"}</h3>
-        {own.map(({ side, text, dice, is_loss }, index) => (
-          <p
-            key={index}
-            class={is_loss ? "loss" : ""}
-            style={{ "--side": side === null ? "transparent" : course.sides[side].colour }}
-          >
-            {text}
-            <span class="dice" aria-hidden="true">
-              {dice.slice(0, MOST_DICE).map((face, index) => (
-                <Die key={index} face={face} />
-              ))}
-            </span>
-          </p>
-        ))}
-      </div>
-    );
-  };
-  return (
-    <div class="card log" ref={box} tabIndex={0} role="region" aria-label="The log">
-      {last === 0 && lines.length === 0 && (
-        <p class="quiet">The armies are drawn up. Each move and each die will be told here.</p>
-      )}
-      {Array.from({ length: last + 1 }, (_, number) => turn(number))}
-    </div>
-  );
-}
-
-export function Fight({ course, prompt, bookmark, isInCampaign, onWriteUp }: Props): JSX.Element {
+export function Fight(props: Props): JSX.Element {
+  const { battle, course } = props;
+  const { prompt } = battle;
   const [looked, setLooked] = useState<{ turn: number; course: CourseView }>();
-  const now = course.turn + (prompt ? 1 : 0);
+  const now = course.turn + (course.is_in_mid_turn ? 1 : 0);
   // Any new step brings the view back to the present.
   const turn = looked?.course === course ? looked.turn : now;
   const past = useLook("turn", turn < now ? { ask: "turn", turn } : null)?.moment;
   const { map, lines } = past ?? course.now;
-  const command = useCommand(turn === now ? prompt : null, course, bookmark);
+  const command = useCommand(turn === now ? prompt : null, course, battle.file);
   const onTurn = (turn: number): void => setLooked({ turn, course });
   const panel = (): JSX.Element => {
-    if (course.verdict) return <Outcome course={course} isInCampaign={isInCampaign} onWriteUp={onWriteUp} />;
+    if (course.verdict) return <Outcome {...props} />;
     if (prompt) {
       return (
         command?.panel ?? (
@@ -191,23 +160,13 @@ export function Fight({ course, prompt, bookmark, isInCampaign, onWriteUp }: Pro
         )
       );
     }
-    return (
-      <>
-        <div class="row">
-          <button class="primary" onClick={() => session.step({ step: "fight", turns: null })}>
-            Fight to the end
-          </button>
-          <button onClick={() => session.step({ step: "fight", turns: 1 })}>Fight one turn</button>
-        </div>
-        <TakeCommand course={course} />
-      </>
-    );
+    return <Begin {...props} />;
   };
   return (
     <div class="fight">
       <div class="board">
         <FieldMap map={map} mark={command?.mark} onPick={command?.onPick} actor={command && prompt?.actor} />
-        {now > 0 && (
+        {now > 0 && !battle.is_on_table && (
           <label class="slider">
             <span>{turn === 0 ? "Opening" : `Turn ${turn}`}</span>
             <input
@@ -223,11 +182,12 @@ export function Fight({ course, prompt, bookmark, isInCampaign, onWriteUp }: Pro
       </div>
       <div class="side">
         <section class={prompt ? "card orders asking" : "card orders"} aria-label="Orders">
+          {prompt && <LatestRolls course={course} />}
           {panel()}
         </section>
         {command?.list}
         <Armies course={course} />
-        <Log course={course} lines={lines} onTurn={onTurn} />
+        {!battle.is_on_table && <Log course={course} lines={lines} onTurn={onTurn} />}
       </div>
     </div>
   );

@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { Semicolons } from "../parts/Semicolons";
 import { session } from "../session";
 import type { BatchScreenView, EngagementView } from "../views";
 
@@ -35,6 +36,7 @@ export function Many({ many }: { many: BatchScreenView }): JSX.Element {
             {many.heading}. Download all gives the fought workbooks, the results, the casualties and a summary.
           </small>
         </div>
+        <Semicolons />
       </div>
       <div class="stack">
         {many.faults.length > 0 && (

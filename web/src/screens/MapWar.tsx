@@ -33,7 +33,7 @@ function Land({ land, offer }: { land: LandView; offer: (province: ProvinceView)
   const [width, height] = land.size;
   const earlier = (past ?? land.seasons + 1) - 1;
   return (
-    <figure class="map">
+    <figure class="map zooms">
       <div
         class={zoom > 1 ? "viewport zoomed" : "viewport"}
         tabIndex={zoom > 1 ? 0 : undefined}
@@ -135,7 +135,7 @@ export function MapWar({ land, next, seed, children }: Props): JSX.Element {
     return undefined;
   };
   const prompt = (): string => {
-    if (orders.length === 0) return "The program gives every order. To command a realm, make its Commander player.";
+    if (orders.length === 0) return "Take command of a realm, or leave every order to the generals.";
     if (!chosen) return "Click one of your armies on the map, and then where it is to go. One with no order holds.";
     return choosing?.order === "move"
       ? `Click the province that ${chosen.army} is to move to, or its own to hold.`
@@ -157,6 +157,19 @@ export function MapWar({ land, next, seed, children }: Props): JSX.Element {
                 </button>
               )}
             </p>
+            {orders.length === 0 && (
+              <div class="row">
+                {land.playable.map((realm) => (
+                  <button
+                    key={realm}
+                    class="primary"
+                    onClick={() => void session.campaign({ step: "appoint", realm, commander: "player" })}
+                  >
+                    Play as {realm}
+                  </button>
+                ))}
+              </div>
+            )}
             {orders.length > 0 && (
               <div class="army-orders">
                 {orders.map((own) => (
@@ -171,7 +184,7 @@ export function MapWar({ land, next, seed, children }: Props): JSX.Element {
             ))}
             <div class="row">
               <button
-                class="primary"
+                class={orders.length > 0 ? "primary" : ""}
                 disabled={land.faults.length > 0}
                 onClick={() => void session.campaign({ step: "march" })}
               >

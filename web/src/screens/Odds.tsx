@@ -3,10 +3,11 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Engine, Refused, Stopped } from "../engine";
-import { download } from "../files";
+import { download, wantsSemicolons } from "../files";
 import { useForms } from "../hooks";
 import type { NamedBytes } from "../messages";
 import { contentsOf, FieldMap } from "../parts/FieldMap";
+import { Semicolons } from "../parts/Semicolons";
 import { Tabs } from "../parts/Tabs";
 import { session } from "../session";
 import type { Chance, CourseView, OddsRequest, OddsRow, OddsView } from "../views";
@@ -18,7 +19,8 @@ const STEP = 200;
 
 interface Sampling {
   odds?: OddsView;
-  csv?: NamedBytes;
+  /** With commas, and with semicolons. */
+  csv?: NamedBytes[];
   refusal?: string;
   /** There while it runs. */
   stop?: () => void;
@@ -50,7 +52,7 @@ function useOdds(question: OddsRequest | null): Sampling {
         if (performance.now() - began < STEP) runs *= 2;
       }
       engine.stop();
-      setSampling({ odds: answer.reply.odds, csv: answer.handed[0] });
+      setSampling({ odds: answer.reply.odds, csv: answer.handed });
     };
     sample().catch((error: unknown) => {
       if (error instanceof Stopped) return;
@@ -154,7 +156,8 @@ function Figures({ odds, colours }: { odds: OddsView; colours: string[] }): JSX.
 }
 
 function Results({ question, colours }: { question: OddsRequest | null; colours: string[] }): JSX.Element | null {
-  const { odds, csv, refusal, stop } = useOdds(question);
+  const { odds, csv: both, refusal, stop } = useOdds(question);
+  const csv = both?.[wantsSemicolons() ? 1 : 0];
   if (refusal)
     return (
       <p class="card fault" role="alert">
@@ -169,6 +172,7 @@ function Results({ question, colours }: { question: OddsRequest | null; colours:
         <div class="row">
           {stop && <progress aria-label="Sampling" value={odds ? odds.runs[0] / odds.runs[1] : 0} />}
           {stop && <button onClick={stop}>Stop</button>}
+          {csv && <Semicolons />}
           {csv && (
             <button class="link" onClick={() => download(csv)}>
               Download as CSV
@@ -260,7 +264,7 @@ function Combat({ course }: { course: CourseView }): JSX.Element {
         </section>
         <Results
           question={attack || wings ? { ...WHOLE, ...terms, attack, wings } : null}
-          colours={attacker === 0 ? colours : colours.toReversed()}
+          colours={attacker === 0 ? colours : [...colours].reverse()}
         />
       </div>
     </div>
@@ -310,6 +314,9 @@ export function Odds({ course }: { course: CourseView }): JSX.Element {
     <>
       <div class="spread">
         <Tabs label="Which odds" names={KINDS} current={kind} onPick={setKind} />
+        {course.is_in_mid_turn && kind !== "One combat" && (
+          <small>These odds are from the start of turn {course.turn + 1}, which is part played.</small>
+        )}
       </div>
       {kind === "The battle" && <Results question={WHOLE} colours={colours} />}
       {kind === "One combat" && <Combat course={course} />}

@@ -1,8 +1,10 @@
 // What is round every screen: the masthead, the way in and out for files, and word of work and faults.
 
 import type { JSX } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { chosen } from "../files";
+import { guardGestures } from "../gestures";
+import { AskFirst } from "../parts/AskFirst";
 import { Diagnostics } from "../parts/Diagnostics";
 import { type Notice, session, type State } from "../session";
 import { Battle } from "./Battle";
@@ -22,54 +24,43 @@ function NoticeBox({ notice: { text, why, isFault, action } }: { notice: Notice 
       </div>
       <div class="row">
         {action && <button onClick={action.run}>{action.label}</button>}
-        <button onClick={() => session.set({ notice: undefined })}>Close</button>
+        <button onClick={() => session.tell(undefined)}>Close</button>
       </div>
     </div>
   );
 }
 
-function Downloads({ state: { view, contents } }: { state: State }): JSX.Element | null {
-  if (!view) return null;
-  const { battle, campaign, many } = view;
-  const link = !campaign && !many ? contents?.link : undefined;
-  return (
-    <>
-      {link && <button onClick={() => session.saveToFile()}>Save to {link.handle.name}</button>}
-      {!battle && (
-        <button
-          class={campaign ? "" : "gilt"}
-          onClick={() => session.download({ ask: "zip", folder: many?.folder ?? null }, true)}
-        >
-          Download all
-        </button>
-      )}
-      {(battle ?? campaign) && (
-        <button class="gilt" onClick={() => session.download({ ask: "workbook" }, !campaign && !many)}>
-          Download workbook
-        </button>
-      )}
-    </>
-  );
+function watchWindow(): void {
+  guardGestures(() => session.movedAt);
+  addEventListener("popstate", () => void session.followAddress());
+  addEventListener("beforeunload", (event) => {
+    if (!session.isAtRisk) return;
+    event.preventDefault();
+    // Chrome before 119 asks only if this is set.
+    event.returnValue = true;
+  });
 }
 
 export function Page({ state }: { state: State }): JSX.Element {
-  const { view, busy, notice, isUnkept, opening } = state;
+  const { view, busy, notice, asking, isUnkept, isCutOff, isResuming, opening } = state;
+  const { link } = session.file;
   const input = useRef<HTMLInputElement>(null);
   const title = view?.battle?.title ?? view?.title;
+  useLayoutEffect(watchWindow, []);
   useEffect(() => {
     document.title = title ? `${title} - Boardless` : "Boardless";
     scrollTo(0, 0);
   }, [title, opening]);
-  const screen = (): JSX.Element => {
+  const screen = (): JSX.Element | null => {
     if (view?.battle) return <Battle key={`${opening} ${view.battle.file}`} battle={view.battle} view={view} />;
     if (view?.campaign) return <Campaign key={opening} campaign={view.campaign} />;
     if (view?.many) return <Many many={view.many} />;
-    return <Start onChoose={() => input.current?.click()} />;
+    return isResuming ? null : <Start onChoose={() => input.current?.click()} />;
   };
   return (
     <>
       <header class="masthead">
-        <button class="wordmark" title="Back to the first page" onClick={() => session.close()}>
+        <button class="wordmark" title="Back to the first page" onClick={() => void session.close()}>
           Boardless
         </button>
         <div class="row">
@@ -87,20 +78,32 @@ export function Page({ state }: { state: State }): JSX.Element {
             }}
           />
           {view && <button onClick={() => input.current?.click()}>Open another</button>}
-          <Downloads state={state} />
+          {link && <button onClick={() => session.file.save()}>Save to {link.handle.name}</button>}
+          {view && (
+            <button class="gilt" onClick={() => session.download()}>
+              {view.download}
+            </button>
+          )}
         </div>
       </header>
-      <main aria-busy={Boolean(busy)}>
+      <main aria-busy={Boolean(busy) && !asking}>
         {isUnkept && (
           <p class="unkept" role="status">
             This browser is not keeping your work: its storage is turned off or full. Everything else works, but
-            download the workbook before you close this page.
+            download your work before you close this page.
+          </p>
+        )}
+        {isCutOff && link && (
+          <p class="unkept spread" role="status">
+            The browser no longer lets this page see {link.handle.name}, so what you save in Excel will not be noticed.
+            <button onClick={() => void session.file.reconnect()}>Reconnect</button>
           </p>
         )}
         {screen()}
+        {asking && <AskFirst key={asking.confirmation.question} asking={asking} />}
         <div class="floating">
           {notice && <NoticeBox notice={notice} />}
-          {busy && (
+          {busy && !asking && (
             <div class="notice busy" role="status">
               <span>{busy.text}…</span>
               <progress aria-label={busy.text} {...(busy.share === null ? {} : { value: busy.share })} />

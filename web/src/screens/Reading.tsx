@@ -8,6 +8,7 @@ import { EntryField } from "../parts/EntryField";
 import { FieldMap } from "../parts/FieldMap";
 import { Question, settle } from "../parts/Question";
 import { cellsOf, rangeOf, SheetPicture } from "../parts/SheetPicture";
+import { TakeBack } from "../parts/TakeBack";
 import { session } from "../session";
 import type { BattleView, Doubt, Highlight, NationForm } from "../views";
 
@@ -64,7 +65,9 @@ export function Reading({ battle, onDone, onStay }: Props): JSX.Element {
   const markField = (event: Event): void => {
     event.preventDefault();
     const field = { sheet: sheet?.name ?? "", range, columns: grid[0], rows: grid[1] };
-    void session.amend({ amend: "field", ...field }).then((isTaken) => setMarking(!isTaken));
+    // Only the player can tell whether this try is right, so the form stays for another.
+    setMarking(true);
+    void session.amend({ amend: "field", ...field });
   };
   const question = (doubt: Doubt, number?: number): JSX.Element => (
     <Question
@@ -82,7 +85,9 @@ export function Reading({ battle, onDone, onStay }: Props): JSX.Element {
         max={26}
         required
         value={grid[axis]}
-        onInput={({ currentTarget }) => setGrid(grid.with(axis, currentTarget.valueAsNumber) as [number, number])}
+        onInput={({ currentTarget: { valueAsNumber } }) =>
+          setGrid(axis === 0 ? [valueAsNumber, grid[1]] : [grid[0], valueAsNumber])
+        }
       />
     </label>
   );
@@ -94,16 +99,9 @@ export function Reading({ battle, onDone, onStay }: Props): JSX.Element {
           {!battle.course && <b>It cannot be fought until what is listed below is settled.</b>}
         </p>
         <div class="row">
-          {battle.can_undo_amendment && (
-            <button class="link" onClick={() => session.step({ step: "undo_amendment" })}>
-              Undo
-            </button>
-          )}
+          <TakeBack kind="change" />
           {guessed.length > 0 && (
-            <button
-              class="primary"
-              onClick={() => settle(guessed.map((doubt) => [doubt, doubt.taken?.word ?? ""]))}
-            >
+            <button class="primary" onClick={() => settle(guessed.map((doubt) => [doubt, doubt.taken?.word ?? ""]))}>
               Accept our guesses
             </button>
           )}
@@ -115,7 +113,7 @@ export function Reading({ battle, onDone, onStay }: Props): JSX.Element {
           {battle.course && !battle.course.verdict && (
             <button
               onClick={() => {
-                session.step({ step: "fight", turns: null });
+                void session.step({ step: "fight", turns: null });
                 onDone();
               }}
             >
@@ -125,11 +123,7 @@ export function Reading({ battle, onDone, onStay }: Props): JSX.Element {
         </div>
       </div>
       <Diagnostics diagnostics={diagnostics} onPoint={point} />
-      {doubts.length > 0 && (
-        <ol class="doubts">
-          {doubts.map((doubt, index) => question(doubt, index + 1))}
-        </ol>
-      )}
+      {doubts.length > 0 && <ol class="doubts">{doubts.map((doubt, index) => question(doubt, index + 1))}</ol>}
       {isMarking && (
         <form class="card marking-form" onSubmit={markField}>
           <p>Drag over the field on your sheet, from corner to corner, and say how many squares it has.</p>
@@ -165,9 +159,9 @@ export function Reading({ battle, onDone, onStay }: Props): JSX.Element {
                 ))}
               </select>
             )}
-            {map && !battle.course?.has_begun && (
+            {!battle.course?.has_begun && (map !== null || !isMarking) && (
               <button class="link" onClick={() => setMarking(!wantsMarking)}>
-                {wantsMarking ? "Leave the field as it is" : "Mark the field yourself"}
+                {wantsMarking ? "Leave the field as it is now" : "Mark the field yourself"}
               </button>
             )}
           </div>

@@ -1,11 +1,11 @@
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
-import { askFor, download } from "../files";
+import { useState } from "preact/hooks";
+import { askFor } from "../files";
 import { useLook } from "../hooks";
-import { fetchKept, forget, type Label, labels } from "../keeping";
 import { pictureOf } from "../parts/FieldMap";
 import { session } from "../session";
 import type { MapView, SampleView } from "../views";
+import { Unfinished } from "./Unfinished";
 
 const CAMPAIGNS = [
   ["map", "New war on a map", "Realms march on an island of provinces, and their moves make the battles"],
@@ -25,57 +25,6 @@ function Thumbnail({ map }: { map: MapView }): JSX.Element {
     >
       <image href={pictureOf(map)} width="1" height="1" preserveAspectRatio="none" />
     </svg>
-  );
-}
-
-function Unfinished(): JSX.Element | null {
-  const [kept, setKept] = useState<Label[]>([]);
-  const refresh = (): void => void labels().then(setKept, () => undefined);
-  useEffect(refresh, []);
-  const drop = ({ id, title, unsaved }: Label): void => {
-    if (!unsaved || confirm(`You have not downloaded ${title} as it stands. Forget it?`)) void forget(id).then(refresh);
-  };
-  // This needs no worker, so the work can be had even if it cannot be taken up.
-  const rescue = async (id: string): Promise<void> => {
-    const contents = (await fetchKept(id))?.[1];
-    const { home, battle } = contents?.bookmark ?? {};
-    const name = home?.kind === "campaign" ? home.file : battle?.file;
-    const bytes = contents?.files.get(name ?? "");
-    if (name && bytes) download([name.replace(/.*\//, ""), bytes]);
-    else await session.resume(id);
-  };
-  if (kept.length === 0) return null;
-  return (
-    <section>
-      <h2>Where you left off</h2>
-      <ul class="ledger">
-        {kept.map((label) => (
-          <li key={label.id}>
-            <div>
-              <b>{label.title}</b>
-              <small>
-                {[
-                  label.standing,
-                  new Date(label.when).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" }),
-                  label.unsaved && "not downloaded",
-                ]
-                  .filter(Boolean)
-                  .join(" · ")}
-              </small>
-            </div>
-            <div class="row">
-              <button onClick={() => void session.resume(label.id)}>Go on</button>
-              <button class="link" onClick={() => void rescue(label.id)}>
-                Get its file
-              </button>
-              <button class="link" onClick={() => drop(label)}>
-                Forget
-              </button>
-            </div>
-          </li>
-        ))}
-      </ul>
-    </section>
   );
 }
 
@@ -127,7 +76,7 @@ export function Start({ onChoose }: { onChoose: () => void }): JSX.Element {
     ];
     // Closing the picker is no fault.
     const [handle] = await showOpenFilePicker({ types }).catch(() => []);
-    if (handle) session.openFile(handle);
+    if (handle) session.file.open(handle);
   };
   return (
     <div class="start">

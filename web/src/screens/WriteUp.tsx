@@ -2,13 +2,14 @@
 
 import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { Engine, Stopped } from "../engine";
-import { download } from "../files";
-import { useLook } from "../hooks";
+import { Engine, Refused, Stopped } from "../engine";
+import { download, toClipboard, wantsSemicolons } from "../files";
 import type { Bytes } from "../messages";
 import { Diagnostics } from "../parts/Diagnostics";
+import { Semicolons } from "../parts/Semicolons";
 import { session } from "../session";
 import type { Diagnostic, WriteUpStyle } from "../views";
+import { Notes } from "./Notes";
 
 interface Written {
   text: string;
@@ -24,6 +25,8 @@ interface Written {
 }
 
 const FORMATS = { html: "A blog (HTML)", markdown: "Markdown", bbcode: "A forum (BBCode)" };
+
+const USUAL_STYLE = { format: "html", voice: "historian", every_turn: false, dice_notes: true, image_base: "" };
 
 /** A clipboard takes no picture that moves. */
 const isFilm = (name: string): boolean => name.endsWith(".gif");
@@ -54,7 +57,10 @@ function useWritten(style: WriteUpStyle): [Written | undefined, (() => void) | u
     setWorking(engine);
     write()
       .catch((error: unknown) => {
-        if (!(error instanceof Stopped)) session.report(error, "It could not be written up.");
+        // The voice that was kept may be that of a side in another battle, or of one that has been renamed.
+        const { voice } = USUAL_STYLE;
+        if (error instanceof Refused && style.voice !== voice) session.draft({ style: { ...style, voice } });
+        else if (!(error instanceof Stopped)) session.report(error, "It could not be written up.");
       })
       .finally(() => setWorking((now) => (now === engine ? undefined : now)));
     return (): void => engine.stop();
@@ -82,7 +88,9 @@ function embedded({ text, pictures }: Written, isPreview: boolean): string {
     image.parentElement?.append(document.createElement("br"), button);
   }
   // The other battles' write-ups are only in the zip.
-  for (const link of body.querySelectorAll("p > a:only-child:not(:has(img))")) link.parentElement?.remove();
+  for (const link of body.querySelectorAll("p > a:only-child")) {
+    if (!link.querySelector("img")) link.parentElement?.remove();
+  }
   if (isPreview) {
     for (const box of body.querySelectorAll("div")) box.tabIndex = 0;
   }
@@ -91,72 +99,19 @@ function embedded({ text, pictures }: Written, isPreview: boolean): string {
 
 function copy(parts: Record<string, Blob>, done: string): void {
   Promise.resolve()
-    .then(() => navigator.clipboard.write([new ClipboardItem(parts)]))
-    .then(() => session.set({ notice: { text: done } }))
+    .then(() => toClipboard(parts))
+    .then(() => session.tell({ text: done }))
     .catch(() =>
-      session.set({
-        notice: { text: "The browser would not let it be copied. Download the zip instead.", isFault: true },
-      }),
+      session.tell({ text: "The browser would not let it be copied. Download the zip instead.", isFault: true }),
     );
-}
-
-function Notes({ lastTurn }: { lastTurn: number }): JSX.Element {
-  const notes = useLook("forms", { ask: "forms" })?.forms.notes ?? [];
-  const add = (event: SubmitEvent): void => {
-    event.preventDefault();
-    const form = event.currentTarget as HTMLFormElement;
-    const typed = new FormData(form);
-    const turn = typed.get("turn") as string;
-    const text = typed.get("text") as string;
-    void session.amend({ amend: "note", index: null, turn: turn ? Number(turn) : null, text }).then((isDone) => {
-      if (isDone) form.reset();
-    });
-  };
-  return (
-    <section class="card stack">
-      <h2>Your own notes</h2>
-      {notes.map(([turn, text], index) => (
-        <label key={`${index} ${text}`} class="entry">
-          {turn === null ? "On the whole battle" : `After turn ${turn}`}
-          <textarea
-            rows={3}
-            defaultValue={text}
-            onChange={({ currentTarget }) =>
-              void session.amend({ amend: "note", index, turn, text: currentTarget.value })
-            }
-          />
-        </label>
-      ))}
-      <form class="stack" onSubmit={add}>
-        <label class="entry">
-          A new note
-          <textarea name="text" rows={3} required />
-        </label>
-        <div class="row">
-          <select name="turn" aria-label="Where the note goes">
-            <option value="">on the whole battle</option>
-            {Array.from({ length: lastTurn }, (_, index) => (
-              <option key={index} value={index + 1}>
-                after turn {index + 1}
-              </option>
-            ))}
-          </select>
-          <button>Add the note</button>
-        </div>
-      </form>
-    </section>
-  );
 }
 
 /** `lastTurn` is given for a battle, which takes notes, and not for a campaign. */
 export function WriteUp({ lastTurn }: { lastTurn?: number }): JSX.Element {
-  const [style, setStyle] = useState<WriteUpStyle>({
-    format: "html",
-    voice: "historian",
-    every_turn: false,
-    dice_notes: true,
-    image_base: "",
-  });
+  const chosen = session.state.drafts.style ?? USUAL_STYLE;
+  const semicolons = wantsSemicolons();
+  const style = useMemo(() => ({ ...chosen, semicolons }), [chosen, semicolons]);
+  const setStyle = (style: WriteUpStyle): void => session.draft({ style });
   const [written, stop] = useWritten(style);
   const preview = useMemo(() => (written?.format === "html" ? embedded(written, true) : undefined), [written]);
   const isReady = written !== undefined && !written.engine.end;
@@ -212,6 +167,7 @@ export function WriteUp({ lastTurn }: { lastTurn?: number }): JSX.Element {
             Told as
             <select
               disabled={!written}
+              value={style.voice}
               onChange={({ currentTarget }) => setStyle({ ...style, voice: currentTarget.value })}
             >
               {written?.voices.map(([voice, label]) => (
@@ -223,7 +179,10 @@ export function WriteUp({ lastTurn }: { lastTurn?: number }): JSX.Element {
           </label>
           <label class="entry">
             Written for
-            <select onChange={({ currentTarget }) => setStyle({ ...style, format: currentTarget.value })}>
+            <select
+              value={style.format}
+              onChange={({ currentTarget }) => setStyle({ ...style, format: currentTarget.value })}
+            >
               {Object.entries(FORMATS).map(([format, label]) => (
                 <option key={format} value={format}>
                   {label}
@@ -233,10 +192,12 @@ export function WriteUp({ lastTurn }: { lastTurn?: number }): JSX.Element {
           </label>
           {check("Tell every turn in full", "every_turn")}
           {check("Give the dice in brackets", "dice_notes")}
+          <Semicolons />
           <label class="entry">
             Where the pictures will be uploaded
             <input
               type="text"
+              defaultValue={style.image_base}
               onChange={({ currentTarget }) => setStyle({ ...style, image_base: currentTarget.value })}
             />
             <small>Leave it empty, and the pictures are copied inside the text.</small>
