@@ -1,8 +1,8 @@
 //! The field and the armies at one moment, in words.
 
-use super::{Hue, SideId, Worded, counted};
+use super::{Hue, OpenBattle, SideId, Worded, counted};
 use crate::engine::battle::{Arm, Ground, Setup, UnitPlace, UnitSetup};
-use crate::engine::rules::Ruleset;
+use crate::engine::rules::{Ruleset, Settings};
 use crate::workbook::board::square_text;
 use crate::workbook::export;
 
@@ -39,6 +39,13 @@ view! {
     }
 }
 
+impl OpenBattle {
+    /// A sentence for each thing in the workbook that the rules in force never read.
+    pub fn without_effect(&self) -> Vec<String> {
+        self.battle.without_effect()
+    }
+}
+
 impl FieldView {
     pub fn of(setup: &Setup, rules: &Ruleset) -> Self {
         let grid = setup.grid;
@@ -66,12 +73,12 @@ impl FieldView {
             sides: setup.sides.0.each_ref().map(|side| side.name.clone()),
             hues: setup.sides.0.each_ref().map(|side| side.colour.map(Hue::of)),
             squares: squares.collect(),
-            forces: forces(setup),
+            forces: forces(setup, &rules.settings),
         }
     }
 }
 
-fn forces(setup: &Setup) -> Vec<ForceView> {
+fn forces(setup: &Setup, settings: &Settings) -> Vec<ForceView> {
     let rows = export::forces_by_nation(setup);
     let mut forces = Vec::new();
     for nation_rows in rows.chunk_by(|a, b| a.side == b.side && a.nation == b.nation) {
@@ -87,15 +94,23 @@ fn forces(setup: &Setup) -> Vec<ForceView> {
         }
 
         let own = &setup.sides[side];
-        let about = if nation == own.name {
-            let reserves = counted(setup.reserves[side], "reserve");
-            format!("{} edge, command {:+}, {reserves}", own.edge, own.command).replace("+0", "0")
-        } else {
-            format!("ally of {}", own.name)
-        };
+        let about = if nation == own.name { about(setup, side, settings) } else { format!("ally of {}", own.name) };
         forces.push(ForceView { side, name: nation.to_owned(), about, troops: troops_left(setup, nation, &types) });
     }
     forces
+}
+
+/// `top edge, command +1, 2 reserves`, without what the rules never read.
+fn about(setup: &Setup, id: SideId, settings: &Settings) -> String {
+    let side = &setup.sides[id];
+    let mut parts = vec![format!("{} edge", side.edge)];
+    if settings.why_command_is_idle().is_none() {
+        parts.push(format!("command {:+}", side.command).replace("+0", "0"));
+    }
+    if settings.why_reserves_are_idle().is_none() {
+        parts.push(counted(setup.reserves[id], "reserve"));
+    }
+    parts.join(", ")
 }
 
 /// `4 infantry, 1 general; 2 of them still to come`.

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::{BattleOptions, Error, FileName, Problem, counted, listed};
-use crate::workbook::verify::{Audit, HandEdit, Replayed, audit};
+use super::{BattleOptions, ByName, Error, FileName, Problem, SideId, Worded, counted, listed};
+use crate::workbook::record::CommandSpell;
+use crate::workbook::verify::{Audit, HandEdit, Likeness, Replayed, UnrecordedSpell, audit};
 use crate::workbook::{WorkbookReading, export};
 
 /// The most differences that the account tells.
@@ -22,6 +23,7 @@ pub struct Verification {
     decisions: Option<usize>,
     own_dice: Option<usize>,
     own_dice_turns: Option<BTreeSet<u16>>,
+    commanders: Vec<SpellView>,
     edits: Vec<HandEdit>,
     differences: Vec<Difference>,
     unchecked: Vec<String>,
@@ -30,6 +32,13 @@ pub struct Verification {
     pub account: Vec<String>,
     #[serde(skip)]
     pub first_difference: Option<Problem>,
+}
+
+/// Who commanded each side, from one turn until the next such view.
+#[derive(Debug, Serialize)]
+struct SpellView {
+    from_turn: u16,
+    sides: ByName<&'static str>,
 }
 
 #[derive(Debug, Serialize)]
@@ -56,6 +65,7 @@ impl Verification {
             decisions: replayed.map(|it| it.choices),
             own_dice: replayed.map(|it| it.own_dice),
             own_dice_turns: replayed.map(|it| it.own_turns.clone()),
+            commanders: replayed.map(spells).unwrap_or_default(),
             differences: audit.differences.iter().map(difference).collect(),
             account: account(&audit),
             first_difference: audit.differences.into_iter().next(),
@@ -71,6 +81,38 @@ fn winner(replayed: &Replayed) -> Option<String> {
     Some(latest.scenario.sides[side].name.clone())
 }
 
+fn spells(replayed: &Replayed) -> Vec<SpellView> {
+    let sides = &replayed.chronicle.latest.scenario.sides;
+    let view = |spell: &CommandSpell| SpellView {
+        from_turn: spell.from_turn,
+        sides: ByName::of(SideId::BOTH.map(|side| (&sides[side].name, spell.commanders[side].word()))),
+    };
+    replayed.spells.iter().map(view).collect()
+}
+
+/// A line for each stretch of the battle.
+fn who_commanded(replayed: &Replayed) -> Vec<String> {
+    let name = |side| &replayed.chronicle.latest.scenario.sides[side].name;
+    let mut lines = Vec::new();
+    if let Some(UnrecordedSpell { last_turn, later, likeness }) = &replayed.unrecorded {
+        lines.push(format!("up to turn {last_turn}: not recorded, so a change of Commander may not show"));
+        let when = if replayed.spells.is_empty() { "now has" } else { "next had" };
+        for side in SideId::BOTH {
+            let evidence = match likeness[side] {
+                Likeness::Unknown => String::new(),
+                Likeness::Alike => format!(", and every choice was that of {}", later[side]),
+                Likeness::UnlikeInTurn(turn) => format!(", but in turn {turn} did not choose as that does today"),
+            };
+            lines.push(format!("  {} {when} the Commander {}{evidence}", name(side), later[side]));
+        }
+    }
+    for CommandSpell { from_turn, commanders } in &replayed.spells {
+        let [first, second] = SideId::BOTH.map(|side| format!("{} for {}", commanders[side], name(side)));
+        lines.push(format!("from turn {from_turn}: {first}, {second}"));
+    }
+    lines
+}
+
 fn account(audit: &Audit) -> Vec<String> {
     let mut lines = Vec::new();
     if let Some(replayed) = &audit.replayed {
@@ -80,8 +122,11 @@ fn account(audit: &Audit) -> Vec<String> {
         let choices = counted(*choices as u64, "decision");
         lines.push(format!("{verdict}{begun}.\nReplayed with seed {seed}: {dice} dice and {choices}."));
         lines.push(own_dice(replayed));
-        if audit.edits.is_empty() {
+        add_list(&mut lines, "Who commanded", &who_commanded(replayed));
+        if audit.edits.is_empty() && replayed.unrecorded.is_none() {
             lines.push("No hand edits were found.".to_owned());
+        } else if audit.edits.is_empty() {
+            lines.push("The board and the rules show no change by hand.".to_owned());
         }
     }
 

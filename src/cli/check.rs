@@ -80,6 +80,9 @@ fn tell(args: &CheckArgs, battle: &OpenBattle) {
             console::say(format_args!("  {}: {}", note.square, note.text));
         }
     }
+    for sentence in battle.without_effect() {
+        console::say(sentence);
+    }
     if board.turn > 0 {
         console::say(battle.verdict());
     }

@@ -235,7 +235,7 @@ fn compared(comparison: &Comparison, heading: String) -> String {
         rows.push(cells);
     }
 
-    let mut notes = vec![format!("{} Columns without % are averages.", comparison.fairness())];
+    let mut notes = vec![comparison.fairness().to_owned(), "Columns without % are averages.".to_owned()];
     notes.extend(comparison.notes());
     format!("{heading}\n\n{}\n\n{}", layout::table(&rows), notes.join("\n"))
 }

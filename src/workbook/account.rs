@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::export;
-use crate::engine::battle::{Fate, Setup, SideId, Square};
+use crate::engine::battle::{Ending, Fate, Outcome, Setup, SideId, Square, UnitId};
 use crate::engine::commander::orders::{Allowance, PendingReroll, TurnOptions, WingOptions};
 use crate::engine::history::{Chronicle, PlayedTurn, RolledEvent};
 use crate::engine::rules::{Choice, Combat, DieRequest, Event, EventTable, Movement, Ruleset, Settings};
@@ -48,10 +48,23 @@ pub fn happenings(entries: &[RolledEvent], setup: &Setup, events: &EventTable) -
             sentences.push(format!("{name} lost {}.", listed(losses, "and")));
         }
     }
-    if !has_losses && entries.iter().any(|entry| matches!(entry.event, Event::Attack { .. })) {
+    let is_fighting = |entry: &RolledEvent| matches!(entry.event, Event::Attack { .. } | Event::Melee { .. });
+    if !has_losses && entries.iter().any(is_fighting) {
         sentences.push("No losses.".to_owned());
     }
+    sentences.extend(entries.iter().filter_map(|entry| fate_of_army(entry.event, setup)));
     (!sentences.is_empty()).then(|| sentences.join(" "))
+}
+
+/// A sentence for an event that befalls a whole army.
+fn fate_of_army(event: Event, setup: &Setup) -> Option<String> {
+    let (side, what) = match event {
+        Event::ArmyMorale { side, passed: true, .. } => (side, "passed a morale test"),
+        Event::ArmyMorale { side, passed: false, .. } => (side, "failed a morale test and withdrew"),
+        Event::End(Outcome { winner: Some(side), ending: Ending::Secured }) => (side, "secured the objectives"),
+        _ => return None,
+    };
+    Some(format!("{} {what}.", setup.sides[side].name))
 }
 
 /// How many units of each type a side lost, and then how many points of damage it took.
@@ -88,7 +101,13 @@ fn side_account(entries: &[RolledEvent], setup: &Setup, side: SideId) -> Option<
     let mut deeds = Vec::new();
     let mut attacks = 0_u64;
     let mut began = None;
+    let is_own = |unit: UnitId| setup.units.get(unit.index()).is_some_and(|it| it.side == side);
+    // The squares of the attacks so far. A melee in any other was begun in an earlier turn.
+    let mut attacking = Vec::new();
     for (index, entry) in entries.iter().enumerate() {
+        if let Event::Attack { from, target, .. } = entry.event {
+            attacking.extend([from, target]);
+        }
         deeds.push(match entry.event {
             Event::Move { side: mover, from, to, kind: Movement::March, .. } if mover == side => {
                 format!("{from} to {to}")
@@ -100,9 +119,18 @@ fn side_account(entries: &[RolledEvent], setup: &Setup, side: SideId) -> Option<
             Event::Move { side: mover, to, kind: Movement::Advance, .. } if mover == side => {
                 format!("advances into {to}")
             }
-            Event::Arrival { unit, square } if setup.units.get(unit.index()).is_some_and(|it| it.side == side) => {
-                format!("a unit arrives at {square}")
+            Event::Move { side: owner, to: square, kind: Movement::Commander, .. }
+            | Event::Replacement { side: owner, square, .. }
+                if owner == side =>
+            {
+                format!("the commander joins {square}")
             }
+            Event::Melee { unit, from, target, .. } if is_own(unit) && !attacking.contains(&from) => {
+                attacks += 1;
+                format!("{from} fights on against {target}")
+            }
+            Event::Posture { unit, square, posture } if is_own(unit) => format!("{square} forms {posture}"),
+            Event::Arrival { unit, square } if is_own(unit) => format!("a unit arrives at {square}"),
             Event::Search { side: searcher, river, .. } if searcher == side => format!("searches {river}"),
             Event::Wade { side: wader, from, across: false, .. } if wader == side => format!("{from} fails to wade"),
             Event::Pass { side: passer } if passer == side => "passes".to_owned(),

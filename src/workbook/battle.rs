@@ -1,6 +1,7 @@
 //! A battle in its workbook: read, fought on, and written back.
 
 use super::board::{Board, with_guesses};
+use super::record::CommandSpell;
 use super::resume::{self, ResumedBattle};
 use super::sheets::Note;
 use super::{BattleOptions, Illustrator, WorkbookReading, briefing, write};
@@ -152,10 +153,20 @@ impl WorkbookBattle {
 
     /// Lets the staff fight on, for so many turns, to the end, or until they lack something. Gives them back.
     pub fn fight(&mut self, mut staff: Staff, turns: Option<u16>) -> Staff {
+        self.note_commanders(self.commanders);
         self.fight_with(&mut staff, turns);
         self.note_orders(&staff);
         self.is_by_orders = self.commanders.0.contains(&Commander::Player);
         staff
+    }
+
+    /// Takes note, for the Record, of who commands from here on.
+    pub fn note_commanders(&mut self, commanders: PerSide<Commander>) {
+        let is_news = self.state.record.spells.last().is_none_or(|last| last.commanders != commanders);
+        if is_news && !self.is_finished() {
+            let from_turn = self.turn() + 1;
+            self.state.record.spells.push(CommandSpell { from_turn, commanders });
+        }
     }
 
     /// The turn that has been begun and not finished.

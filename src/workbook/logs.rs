@@ -64,6 +64,19 @@ impl WrittenColumn for LogColumn {
     const CHANGING: &'static [Self] = &[Self::Battle];
 }
 
+/// Tells of a battle that has been fought in this workbook, and whose Record has been deleted.
+pub fn tell_of_lost_record(book: &Book, problems: &mut Problems) {
+    if record::find(book).is_none()
+        && OldResult::find(book).is_some()
+        && let Some(log) = Table::<LogColumn>::written(book)
+        && log.written_rows().next().is_some()
+    {
+        let message = "The workbook has no Record sheet, so this is taken to be a new battle, and its rows replace \
+                       those here. To go on with the old one, use a copy that still has its Record.";
+        problems.guess(Location::sheet(&log.name), message);
+    }
+}
+
 /// Gives the check of the sentences that it wrote.
 pub fn write(battle: &WorkbookBattle, edit: &mut Edit, problems: &mut Problems) -> Result<String, XlsxError> {
     let book = &battle.reading.book;
@@ -71,18 +84,10 @@ pub fn write(battle: &WorkbookBattle, edit: &mut Edit, problems: &mut Problems) 
     let chronicle = battle.chronicle();
 
     let old_result = OldResult::find(book);
-    let has_record = record::find(book).is_some();
     // Before the first run, a sheet with our headings is one that the player keeps by hand.
-    let has_run = has_record || old_result.is_some();
+    let has_run = record::find(book).is_some() || old_result.is_some();
     let old_casualties = if has_run { Table::<CasualtyColumn>::written(book) } else { None };
     let old_log = if has_run { Table::<LogColumn>::written(book) } else { None };
-    if !has_record
-        && let Some(old) = &old_log
-        && old.written_rows().next().is_some()
-    {
-        let message = "The workbook has no Record sheet, so this is a new battle, and its rows replace those here.";
-        problems.warn(Location::sheet(&old.name), message);
-    }
 
     let new_names = battle.reading.record().map(|record| new_names(battle, record, old_log.as_ref()));
     let earlier = new_names.as_ref().map_or(EarlierRows::Other, EarlierRows::Same);

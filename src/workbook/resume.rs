@@ -5,7 +5,7 @@ use super::board::Board;
 use super::record::{Record, StoredRecord};
 use super::sheets::{OrderNames, OrdersSheet, Override};
 use super::shown_position::{ShownPosition, nations};
-use super::{BattleOptions, WorkbookReading, changes, warnings};
+use super::{BattleOptions, WorkbookReading, changes, divided_field, logs, warnings};
 use crate::engine::battle::{PerSide, Setup, SideId, UnitId};
 use crate::engine::commander::Commander;
 use crate::engine::history::{Chronicle, Divergence, EditRecord, PlayedRun, RecordedRun, TurnRecord};
@@ -38,6 +38,9 @@ pub fn open(
     problems: &mut Problems,
 ) -> Option<ResumedBattle> {
     let (mut record, mut earlier) = battle_so_far(reading, problems);
+    if !options.restart {
+        logs::tell_of_lost_record(&reading.book, problems);
+    }
     let end = record.end.take();
     let was_finished = end.as_ref().is_some_and(|end| end.progress.outcome.is_some());
     let had_errors = !problems.errors.is_empty();
@@ -79,6 +82,7 @@ pub fn open(
     if !was_finished {
         warnings::stacks(&position.setup, end.as_ref(), &reading.rules, board, problems);
         warnings::reinforcements(&latest, &position, problems);
+        divided_field::check(&latest, earlier.last(), board, problems);
     }
 
     let mut edits = Vec::new();
@@ -105,9 +109,13 @@ pub fn open(
             run = record.runs.pop()?;
             latest = earlier.pop()?;
         } else {
-            if let Some(begun) = last.unfinished.take() {
-                let turn = end.progress.turn + 1;
-                warn_of_dropped_turn(&begun, turn, problems);
+            let turn = end.progress.turn + 1;
+            keep_seen_dice(last, &mut run, turn, problems);
+            let begun = last.unfinished.take();
+            if is_unchanged {
+                run.unfinished = begun;
+            } else if let Some(begun) = begun {
+                tell_of_dropped_turn(&begun, turn, problems);
                 orders.read(names, Some(turn), &mut Problems::default());
             }
             run.edits.clone_from(&edits);
@@ -210,12 +218,27 @@ fn opening_errors(
     errors
 }
 
-fn warn_of_dropped_turn(begun: &TurnRecord, turn: u16, problems: &mut Problems) {
+/// A turn that has been begun keeps its seed, or a player could roll it again after seeing how it opens.
+fn keep_seen_dice(last: &RecordedRun, run: &mut RecordedRun, turn: u16, problems: &mut Problems) {
+    let seen = last.next_seed();
+    let is_begun = last.unfinished.is_some() || seen != last.seed;
+    if !is_begun || seen == run.seed {
+        return;
+    }
+    run.begun_seed = Some(seen);
+    if run.seed != last.seed {
+        let cause = format!("Turn {turn} had been begun, so the dice of seed {seen} stand until it is over.");
+        let message = format!("{cause} Seed {} is used from turn {}.", run.seed, turn + 1);
+        problems.warnings.push(Problem::general(message).or(Fix::Restart).guessed());
+    }
+}
+
+fn tell_of_dropped_turn(begun: &TurnRecord, turn: u16, problems: &mut Problems) {
     // The seed's dice will fall the same way again, so with nothing else in it nothing is lost.
     if !begun.choices.is_empty() || begun.dice.iter().any(|die| die.own) {
-        let message =
-            format!("Turn {turn} had been begun, but the board or the rules have changed since. It starts again.");
-        problems.warnings.push(Problem::general(message));
+        let cause = format!("Turn {turn} had been begun, but starts again, since the board or the rules have changed.");
+        let message = format!("{cause} To finish it as it was, take the change back.");
+        problems.warnings.push(Problem::general(message).guessed());
     }
 }
 

@@ -238,7 +238,7 @@ fn commanded(seed: u64, rerolls: &str) -> CommandedBattle {
         let mut battle = open(bytes, seed);
         fight(&mut battle, None);
         let book = Book::from_bytes(battle.to_bytes().unwrap()).unwrap();
-        let table = Table::<OrdersColumn>::named(&book, &mut Problems::default()).unwrap();
+        let table = Table::<OrdersColumn>::find(&book, &mut Problems::default()).unwrap();
         let Some(options) = battle.turn_options.as_deref() else {
             let orders = table.rows().filter(|row| row.text(OrdersColumn::Action) != "re-roll");
             let statuses = orders.map(|row| row.text(OrdersColumn::Status)).collect();

@@ -44,7 +44,10 @@ pub fn workbook(battle: &mut WorkbookBattle, problems: &mut Problems) -> Result<
     battle.state.orders.write(book, words, battle.turn_options.as_deref(), &mut edit, problems)?;
     let wording = logs::write(battle, &mut edit, problems)?;
 
-    let mut record = Record { memory, wording, end: Some(setup), ..battle.state.record.clone() };
+    let appointed = Some(battle.state.commanders);
+    let table_edition = battle.reading.table_edition;
+    let mut record =
+        Record { memory, table_edition, appointed, wording, end: Some(setup), ..battle.state.record.clone() };
     record.runs.push(battle.state.run.clone());
     put_sheet(book, record::find(book).map(|sheet| sheet.id), record::SHEET, record.sheet(), &mut edit)?;
     edit.recalculate_on_load();

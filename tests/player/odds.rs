@@ -208,7 +208,7 @@ fn csv_is_written_or_printed_and_replaces_nothing_unasked() {
     );
     assert!(desk.ok(line).out.contains("Defender units lost,1,0.25,,"));
     assert!(desk.refused(&format!("{line} out/odds.csv")).contains("--force"));
-    desk.ok(&format!("{line} out/odds.csv --force --vary flank_bonus=-1,0"));
-    assert_eq!(desk.csv("out/odds.csv")[1][..3], ["-1", "yes", "0.1875"]);
+    desk.ok(&format!("{line} out/odds.csv --force --vary assault_hit=4,5"));
+    assert_eq!(desk.csv("out/odds.csv")[1][..3], ["4", "yes", "0.1875"]);
     desk.refused(&format!("{line} field.xlsx --force"));
 }

@@ -1,6 +1,6 @@
 //! Going on with a battle: hand edits, flags that persist, and the Record.
 
-use crate::support::{Desk, project};
+use crate::support::{Desk, Rows, project};
 
 const BOARD: (&str, &[&str]) =
     ("Board", &["Blue: 4 Inf, Gen||Blue: Guard, Cav", "||", "||", "||", "Red: 4 Inf||Red: 2 Cav"]);
@@ -165,11 +165,11 @@ fn edits_that_break_an_army_end_the_battle() {
 }
 
 #[test]
-fn a_begun_turn_is_dropped_with_a_warning_if_the_board_is_edited() {
+fn a_begun_turn_is_dropped_with_a_word_if_the_board_is_edited() {
     let desk = begun();
     desk.ok("b.xlsx --commander Red=player --dice 6,1,6,1,4 -o c.xlsx");
     desk.retype("c.xlsx", "Board", |rows| rows[3][1] = "Hill".into());
-    assert!(desk.ok("c.xlsx").err.contains("Turn 3 had been begun"));
+    assert!(desk.json("c.xlsx")["warnings"].to_string().contains("Turn 3 had been begun"));
 }
 
 #[test]
@@ -225,8 +225,8 @@ fn battles_saved_in_every_format_still_verify_replay_and_go_on() {
         std::fs::copy(project("tests/frozen").join(&file), desk.path(&file)).unwrap();
         assert_eq!(desk.json(&format!("verify {file}"))["verified"], true, "{name}");
         desk.ok(&format!("check {file} --strict --csv out"));
-        // The wording of the last column is free to improve.
-        let facts = |rows: Vec<Vec<String>>| rows[1..].iter().map(|row| row[..11].to_vec()).collect::<Vec<_>>();
+        // The wording of the last column is free to improve, and a move has come to name its unit.
+        let facts = |rows: Rows| rows[1..].iter().map(|row| [&row[..6], &row[8..11]].concat()).collect::<Rows>();
         assert_eq!(facts(desk.csv("out/log.csv")), facts(desk.sheet(&file, "Log")), "{name}");
         assert!(!desk.ok(&format!("check {file}")).out.contains("by hand"), "{name}");
         let sides = desk.json(&format!("check {file}"))["sides"].clone();

@@ -180,7 +180,10 @@ fn a_battle_by_orders_with_a_hand_edit_half_way_verifies_and_lists_it() {
     desk.ok("resolve out.xlsx --turns 1 --dice 6,1,1 -o second.xlsx");
     assert_eq!(desk.json("resolve second.xlsx --commander Red=attack -o end.xlsx")["finished"], true);
     let out = desk.ok("verify end.xlsx").out;
-    assert_has(&out, "Hand edits between runs:\n  after turn 1: Red's cavalry left b1, as lost.\nVerified");
+    assert_has(
+        &out,
+        "Hand edits between runs:\n  after turn 1: Red's cavalry left b1, as lost.\n  after turn 2: the Commander",
+    );
     assert_has(&out, "starred in the Record: 6, in turns 1 to 2.");
 }
 

@@ -154,7 +154,11 @@ impl OddsJob {
             answers.push(war.answer()?);
         }
         Ok(match &self.vary {
-            Some(variation) => Odds::Several(Comparison::new(variation, answers)),
+            Some(variation) => {
+                let rules = self.samples.first().map(|sample| &sample.case.scenario.rules);
+                let why_idle = rules.and_then(|rules| variation.why_idle(&rules.settings));
+                Odds::Several(Comparison::new(variation, answers, why_idle))
+            }
             None => Odds::One(Box::new(answers.swap_remove(0))),
         })
     }

@@ -6,12 +6,12 @@ use serde_json::Value;
 use super::OddsQuestion;
 use super::answer::{OddsAnswer, Probability};
 use super::case::{OddsCase, deploy, side_named};
-use crate::engine::odds::{SideValue, Variation, fairest};
+use crate::engine::odds::{Balance, SideValue, Variation};
 use crate::engine::rules::settings::number;
 use crate::problem::{Asked, Error, Location, Problem};
 use crate::words::whole_number;
-use crate::workbook::BattleOptions;
 use crate::workbook::export::DataTable;
+use crate::workbook::{BattleOptions, has_no_effect};
 use crate::xlsx::Content;
 
 pub fn cases(question: &OddsQuestion, case: &OddsCase, variation: &Variation) -> Result<Vec<OddsCase>, Error> {
@@ -66,6 +66,8 @@ pub struct Comparison {
     /// What is varied.
     pub vary: String,
     fairest: Option<Value>,
+    /// What the fairest value is, or why there is none.
+    fairness: String,
     pub rows: Vec<ComparisonRow>,
     notes: Vec<String>,
 }
@@ -81,9 +83,35 @@ pub struct ComparisonRow {
     pub fairest: bool,
 }
 
+/// The place of the fairest value, if one deserves the name, and a sentence about it.
+fn judge(variation: &Variation, answers: &[OddsAnswer], why_idle: Option<String>) -> (Option<usize>, String) {
+    let Variation { name, values } = variation;
+    if let Some(why) = why_idle {
+        return (None, has_no_effect(name, &why));
+    }
+    if are_all_alike(&answers.iter().collect::<Vec<_>>()) {
+        return (None, format!("These values of {name} have no effect here."));
+    }
+    let why_none = match Balance::of(answers.iter().map(OddsAnswer::rivals)) {
+        Balance::Fairest(row) => return (Some(row), "The fairest value brings the sides' wins closest.".to_owned()),
+        Balance::TipsBetween(row, next) => {
+            format!("No value is near even: the balance tips between {} and {}.", values[row], values[next])
+        }
+        Balance::FallsShort(row) => {
+            format!("The range falls short: no value is near even, though {} comes closest.", values[row])
+        }
+        Balance::NobodyWins => "Neither side ever wins, with any of these values.".to_owned(),
+    };
+    (None, why_none)
+}
+
+fn are_all_alike(answers: &[&OddsAnswer]) -> bool {
+    answers.len() > 1 && answers.windows(2).all(|pair| pair[0].figures == pair[1].figures)
+}
+
 impl Comparison {
-    pub(super) fn new(variation: &Variation, answers: Vec<OddsAnswer>) -> Self {
-        let fairest = fairest(answers.iter().map(OddsAnswer::rivals));
+    pub(super) fn new(variation: &Variation, answers: Vec<OddsAnswer>, why_idle: Option<String>) -> Self {
+        let (fairest, fairness) = judge(variation, &answers, why_idle);
         let mut rows = Vec::new();
         for (answer, typed) in answers.into_iter().zip(&variation.values) {
             let value = match whole_number(typed) {
@@ -94,13 +122,13 @@ impl Comparison {
             rows.push(ComparisonRow { answer, typed: typed.clone(), value, fairest: is_fairest });
         }
         let notes = rows.first().map(|row| row.answer.notes.clone()).unwrap_or_default();
-        Self { vary: variation.name.clone(), fairest: fairest.map(|index| rows[index].value.clone()), rows, notes }
+        let fairest = fairest.map(|index| rows[index].value.clone());
+        Self { vary: variation.name.clone(), fairest, fairness, rows, notes }
     }
 
     pub fn warning(&self) -> Option<String> {
-        let is_flat =
-            self.rows.len() > 1 && self.rows.windows(2).all(|it| it[0].answer.figures == it[1].answer.figures);
-        is_flat.then(|| format!("Every value of {} gives the same figures here.", self.vary))
+        let answers: Vec<&OddsAnswer> = self.rows.iter().map(|row| &row.answer).collect();
+        are_all_alike(&answers).then(|| format!("Every value of {} gives the same figures here.", self.vary))
     }
 
     /// The averages that every row has. They differ only if the combat system is what varies.
@@ -110,11 +138,8 @@ impl Comparison {
         titles.filter(|title| self.rows.iter().all(|row| row.answer.mean(title).is_some())).collect()
     }
 
-    pub fn fairness(&self) -> &'static str {
-        match self.fairest {
-            Some(_) => "The fairest value brings the sides' wins closest.",
-            None => "Neither side ever wins, so no value is the fairest.",
-        }
+    pub fn fairness(&self) -> &str {
+        &self.fairness
     }
 
     /// How far any interval reaches from its figure, and then what the figures take for granted.

@@ -3,11 +3,16 @@
 //! The sentences avoid making a side or a unit the subject of a verb in the present tense, because players' names
 //! may be singular or plural ("Bluderia", "Royalists").
 
+use std::collections::BTreeMap;
+
 use super::narrator::Narrator;
 use super::{EditRecord, RolledEvent};
-use crate::engine::battle::{Fate, Posture, SideId, Square, UnitId};
+use crate::engine::battle::{Arm, Fate, Posture, SideId, Square, UnitId, UnitSetup};
 use crate::engine::rules::{Combat, Event, Loss, MeleeResult, Movement, Throw, Volley};
-use crate::words::{Worded, capitalised, counted, listed, possessive};
+use crate::words::{Worded, capitalised, counted, counted_troops, listed, possessive};
+
+/// So many of a wing's units are named, which keeps a row within what a cell can hold.
+const MOST_NAMED: usize = 20;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct LogRow {
@@ -100,6 +105,7 @@ impl Narrator<'_> {
 
     /// Must be given every event, in order.
     pub fn row(&mut self, turn: u16, RolledEvent { event, dice }: &RolledEvent) -> Option<LogRow> {
+        let movers = self.whereabouts.movers(*event).to_vec();
         self.follow(*event);
         // Each of these knows some kinds of event, and gives `None` for the rest.
         let row = self
@@ -108,7 +114,33 @@ impl Narrator<'_> {
             .or_else(|| self.loss_row(*event))
             .or_else(|| self.unit_combat_row(*event, dice))
             .or_else(|| self.option_row(*event, dice))?;
+        let row = if movers.is_empty() { row } else { self.naming(&movers, row) };
         Some(LogRow { turn, dice: dice.clone(), ..row })
+    }
+
+    /// Says which unit moved. For a wing of several, it gives those that have names, and how many it has of each type.
+    fn naming(&self, movers: &[UnitId], row: LogRow) -> LogRow {
+        let mut units: Vec<&UnitSetup> = movers.iter().filter_map(|id| self.unit(*id)).collect();
+        let is_troops = |unit: &&UnitSetup| unit.kind != Arm::General.word();
+        // A general only rides with a single unit.
+        if units.iter().copied().filter(is_troops).count() == 1 {
+            units.retain(is_troops);
+        }
+        if let [only] = units[..] {
+            return LogRow { unit: only.name.clone().unwrap_or_default(), kind: only.kind.clone(), ..row };
+        }
+
+        let mut counts = BTreeMap::<&str, u64>::new();
+        for unit in &units {
+            *counts.entry(&unit.kind).or_default() += 1;
+        }
+        let kinds: Vec<String> = counts.into_iter().map(|(kind, count)| counted_troops(count, kind)).collect();
+        let mut names: Vec<&str> = units.iter().filter_map(|unit| unit.name.as_deref()).collect();
+        if names.len() > MOST_NAMED {
+            names.truncate(MOST_NAMED);
+            names.push("and others");
+        }
+        LogRow { unit: names.join(", "), kind: kinds.join(", "), ..row }
     }
 
     fn turn_row(&self, event: Event, dice: &[u8]) -> Option<LogRow> {

@@ -10,6 +10,7 @@ mod chronicle;
 mod log;
 mod narrator;
 mod play;
+mod whereabouts;
 
 #[cfg(test)]
 pub use chronicle::CasualtyRow;
@@ -24,6 +25,8 @@ use crate::engine::rules::{Choice, Ruleset};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RecordedRun {
     pub seed: u64,
+    /// The seed of its first turn, if that turn had been begun under another. Dice that have been seen stand.
+    pub begun_seed: Option<u64>,
     pub rules: Ruleset,
     /// The position that it starts from, with `edits` already made.
     pub opening: Setup,
@@ -36,7 +39,17 @@ pub struct RecordedRun {
 
 impl RecordedRun {
     pub fn new(seed: u64, rules: Ruleset, opening: Setup) -> Self {
-        Self { seed, rules, opening, edits: Vec::new(), turns: Vec::new(), unfinished: None }
+        Self { seed, begun_seed: None, rules, opening, edits: Vec::new(), turns: Vec::new(), unfinished: None }
+    }
+
+    /// The seed of the turn that follows so many of its turns.
+    fn seed_after(&self, turns: usize) -> u64 {
+        if turns == 0 { self.begun_seed.unwrap_or(self.seed) } else { self.seed }
+    }
+
+    /// The seed of the turn in hand.
+    pub fn next_seed(&self) -> u64 {
+        self.seed_after(self.turns.len())
     }
 }
 

@@ -1,5 +1,6 @@
 //! Putting units and endings into words. It follows the losses as they fall, so it can speak in mid-turn.
 
+use super::whereabouts::Whereabouts;
 use crate::engine::battle::{Arm, Ending, Fate, Outcome, Position, SideId, UnitId, UnitPlace, UnitSetup};
 use crate::engine::rules::{Event, Scenario, Volley};
 use crate::words::{Worded, counted, fold, possessive};
@@ -7,6 +8,7 @@ use crate::words::{Worded, counted, fold, possessive};
 pub(super) struct Narrator<'s> {
     pub scenario: &'s Scenario,
     units: Vec<UnitSetup>,
+    pub whereabouts: Whereabouts,
     /// The next bombardment is approach fire.
     pub approach: bool,
 }
@@ -14,10 +16,11 @@ pub(super) struct Narrator<'s> {
 impl<'s> Narrator<'s> {
     pub fn new(scenario: &'s Scenario, position: &Position) -> Self {
         let units = position.units().map(|(id, _)| scenario.describe_unit(position, id)).collect();
-        Self { scenario, units, approach: false }
+        Self { scenario, units, whereabouts: Whereabouts::new(position), approach: false }
     }
 
     pub fn follow(&mut self, event: Event) {
+        self.whereabouts.follow(event);
         match event {
             Event::Replacement { side, square, .. } => {
                 self.units.push(UnitSetup::new(side, self.side(side), Arm::General.word(), UnitPlace::At(square)));

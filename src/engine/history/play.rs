@@ -107,7 +107,7 @@ impl PlayedRun {
 
         for (nth, record) in run.turns.iter().chain(&run.unfinished).enumerate() {
             let is_finished = nth < run.turns.len();
-            let part = played.play_turn(run.seed, record, &mut Absent);
+            let part = played.play_turn(run.seed_after(nth), record, &mut Absent);
             if let Some(why) = played.why_it_diverges(&part, record, is_finished) {
                 return Err(Divergence::Turn { played: Box::new(played), turn: part.turn, why });
             }
@@ -141,7 +141,7 @@ impl PlayedRun {
                 break;
             }
             let begun = run.unfinished.take().unwrap_or_default();
-            let PartTurn { turn, entries, used, end, .. } = self.play_turn(run.seed, &begun, players);
+            let PartTurn { turn, entries, used, end, .. } = self.play_turn(run.next_seed(), &begun, players);
             let Some(end) = end else {
                 let longer = if used.dice.len() < begun.dice.len() { begun } else { used };
                 if longer != TurnRecord::default() {

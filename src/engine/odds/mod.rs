@@ -17,4 +17,4 @@ pub use clash::{CombatOdds, CombatWinner, Rounds, SingleCombat, facing_wings};
 pub use combat::CombatTally;
 pub use counts::{Histogram, Share, Spread};
 pub use sampling::{Sampling, Tally};
-pub use vary::{SideValue, Variation, fairest};
+pub use vary::{Balance, SideValue, Variation};

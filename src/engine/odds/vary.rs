@@ -2,9 +2,12 @@
 
 use std::str::FromStr;
 
+use crate::engine::rules::settings::{Setting, Settings};
 use crate::words::{Worded, whole_number, worded};
 
 const MOST_VALUES: usize = 101;
+/// The lead of a side that wins 60 fights to the other's 40.
+const NEAR_EVEN: f64 = 0.2;
 
 worded! {
     /// What a side has that can be varied.
@@ -31,6 +34,15 @@ impl Variation {
                 Err(format!("Say whose, with the side's name and a dot: SIDE.{}.", self.name))
             }
             None => Ok(None),
+        }
+    }
+
+    /// Why these rules never read what is varied, if they do not.
+    pub fn why_idle(&self, settings: &Settings) -> Option<String> {
+        match self.of_side().ok()? {
+            Some((_, SideValue::Command)) => settings.why_command_is_idle().map(str::to_owned),
+            Some((_, SideValue::Reserves)) => settings.why_reserves_are_idle().map(str::to_owned),
+            None => Setting::named(&self.name)?.why_idle(settings),
         }
     }
 }
@@ -69,11 +81,43 @@ fn expand(item: &str) -> Result<Vec<String>, String> {
     }
 }
 
-/// The first of the rows in which the two sides' chances of winning are closest. Rows that nobody wins are passed over.
-pub fn fairest(wins: impl IntoIterator<Item = [f64; 2]>) -> Option<usize> {
-    let decided = wins.into_iter().enumerate().filter(|(_, [first, second])| first + second > 0.0);
-    let gaps = decided.map(|(row, [first, second])| (row, (first - second).abs()));
-    gaps.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(row, _)| row)
+/// How near the values that were tried come to an even fight. Rows are given by their place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Balance {
+    /// The first of the rows that are nearest to even, and it is near enough.
+    Fairest(usize),
+    /// No row is near even, but the lead changes hands between these two.
+    TipsBetween(usize, usize),
+    /// One side leads in every row, and by least in this one.
+    FallsShort(usize),
+    NobodyWins,
+}
+
+impl Balance {
+    /// `wins` are the two sides' chances in each row. Rows that nobody wins are passed over.
+    pub fn of(wins: impl IntoIterator<Item = [f64; 2]>) -> Self {
+        // Each row with the first side's lead, as a share of the fights that are won.
+        let mut leads = Vec::new();
+        for (row, [first, second]) in wins.into_iter().enumerate() {
+            if first + second > 0.0 {
+                leads.push((row, (first - second) / (first + second)));
+            }
+        }
+        let Some(&(nearest, lead)) = leads.iter().min_by(|(_, a), (_, b)| a.abs().total_cmp(&b.abs())) else {
+            return Self::NobodyWins;
+        };
+        if lead.abs() <= NEAR_EVEN {
+            return Self::Fairest(nearest);
+        }
+        for pair in leads.windows(2) {
+            if let [(row, lead), (next_row, next_lead)] = *pair
+                && lead * next_lead < 0.0
+            {
+                return Self::TipsBetween(row, next_row);
+            }
+        }
+        Self::FallsShort(nearest)
+    }
 }
 
 #[cfg(test)]
@@ -101,8 +145,10 @@ mod tests {
     }
 
     #[test]
-    fn the_fairest_row_has_the_closest_chances_and_some_winner() {
-        assert_eq!(fairest([[0.7, 0.2], [0.0, 0.0], [0.4, 0.5], [0.4, 0.5]]), Some(2));
-        assert_eq!(fairest([[0.0, 0.0]]), None);
+    fn the_fairest_row_is_near_even_and_has_some_winner() {
+        assert_eq!(Balance::of([[0.7, 0.2], [0.0, 0.0], [0.4, 0.5], [0.4, 0.5]]), Balance::Fairest(2));
+        assert_eq!(Balance::of([[0.9, 0.1], [0.7, 0.3], [0.2, 0.8]]), Balance::TipsBetween(1, 2));
+        assert_eq!(Balance::of([[0.05, 0.0], [0.7, 0.3]]), Balance::FallsShort(1));
+        assert_eq!(Balance::of([[0.0, 0.0]]), Balance::NobodyWins);
     }
 }

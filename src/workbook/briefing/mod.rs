@@ -41,7 +41,7 @@ pub fn renew(battle: &WorkbookBattle, bytes: Vec<u8>) -> Result<Vec<u8>, Error> 
         return Ok(bytes);
     }
     let book = Book::from_bytes(bytes.clone())?;
-    let Some(table) = Table::<OrdersColumn>::named(&book, &mut Problems::default()) else { return Ok(bytes) };
+    let Some(table) = Table::<OrdersColumn>::find(&book, &mut Problems::default()) else { return Ok(bytes) };
     let mut edit = Edit::new(&book);
     let free_col = clear(&book, &table, &mut edit)?;
     let (top, next_row) = rows_for(&book, &table)?;

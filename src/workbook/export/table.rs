@@ -48,10 +48,11 @@ impl DataTable {
 }
 
 fn guarded(text: &str) -> Cow<'_, [u8]> {
-    if text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']) {
-        return format!("'{text}").into_bytes().into();
+    let mut text = crate::words::on_one_line(text);
+    if text.trim_start().starts_with(['=', '+', '-', '@']) {
+        text.insert(0, '\'');
     }
-    text.as_bytes().into()
+    text.into_bytes().into()
 }
 
 #[cfg(test)]

@@ -14,8 +14,9 @@ pub use read::{find, read};
 use rows::{RecordRows, RecordValues, checked, or_empty};
 
 use super::board::BoardMemory;
-use super::sheets::Override;
-use crate::engine::battle::Setup;
+use super::sheets::{Override, TableEdition};
+use crate::engine::battle::{PerSide, Setup};
+use crate::engine::commander::Commander;
 use crate::engine::history::{Chronicle, RecordedRun};
 use crate::problem::{Location, Problem};
 use crate::workbook::export::{DataTable, verdict};
@@ -30,10 +31,16 @@ pub struct Record {
     /// The battle's name when it has no title: that of the file that it began in.
     pub name: String,
     pub memory: BoardMemory,
+    /// Only ever written from here: the tables must know it before the Record is read.
+    pub table_edition: TableEdition,
     /// From `--set` and `--seed`.
     pub overrides: Vec<Override>,
     /// From `--commander`, by the name of the side.
     pub appointments: Vec<Override>,
+    /// The commanders that the sheet and those flags gave at the last run. Not known before format 4.
+    pub appointed: Option<PerSide<Commander>>,
+    /// Who has really commanded, oldest first. Turns that were fought before format 4 have none.
+    pub spells: Vec<CommandSpell>,
     /// The check of the sentences on Log and Result, as they were written. Empty in format 1.
     pub wording: String,
     pub runs: Vec<RecordedRun>,
@@ -41,10 +48,19 @@ pub struct Record {
     pub end: Option<Setup>,
 }
 
+/// A stretch of the battle in which neither side changed its commander.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CommandSpell {
+    /// It may have begun part way through this turn.
+    pub from_turn: u16,
+    pub commanders: PerSide<Commander>,
+}
+
 /// A Record as it was found on its sheet. Its runs have not been replayed.
 #[derive(Clone, Debug, Default)]
 pub struct StoredRecord {
     pub record: Record,
+    pub format: u32,
     /// For each run.
     pub places: Vec<RunPlaces>,
     /// The cell where the recorded end begins.

@@ -1,9 +1,12 @@
 //! What the Records of earlier releases lack or spell otherwise, for battles and campaigns alike.
 //!
 //! The readers ask here, and give the rest of the program today's values. Only the latest format is ever written.
-//! What is on the other sheets cannot be upgraded so: see `BoardEdition` for old boards, and `verify` for old Results.
+//! What is on the other sheets cannot be upgraded so: see `Oversights` for old boards, and `verify` for old Results.
 
-use crate::engine::rules::{Combat, RulesEdition, Settings};
+use crate::engine::rules::{Combat, Movement, RulesEdition, Settings};
+use crate::words::Worded;
+use crate::workbook::export::{DataTable, LogColumn};
+use crate::xlsx::Content;
 
 /// The edition of a battle or campaign whose Record names none.
 pub const UNNAMED_EDITION: RulesEdition = RulesEdition::First;
@@ -22,6 +25,21 @@ pub fn drop_idle_flank_bonus(settings: &mut Settings) -> bool {
     }
     settings.flank_bonus = 0;
     true
+}
+
+/// Makes a log what it was in this format. Before format 4, the row of a move did not say which unit made it.
+pub fn log_as_written(log: &mut DataTable, format: u32) {
+    if format >= 4 {
+        return;
+    }
+    let phases: Vec<Content> = Movement::words().chain(["wade"]).map(Content::from).collect();
+    for row in &mut log.rows {
+        // The phase `commander` also has rows for his fall, which have no target.
+        if phases.contains(&row[LogColumn::Phase as usize]) && row[LogColumn::Target as usize] != Content::Empty {
+            row[LogColumn::Unit as usize] = Content::Empty;
+            row[LogColumn::Type as usize] = Content::Empty;
+        }
+    }
 }
 
 /// Format 1's checks covered only ASCII letters, digits and a few `signs`.

@@ -1,7 +1,11 @@
 //! Finding and reading the Record.
 
-use super::{FORMAT, FORMAT_ENTRY, RecordValues, RunPlaces, SHEET, StoredRecord, check, old_formats, position, rows};
-use crate::engine::battle::{Arm, Setup, Square, TerrainType, TroopType, Troops};
+use super::{
+    CommandSpell, FORMAT, FORMAT_ENTRY, RecordValues, RunPlaces, SHEET, StoredRecord, check, old_formats, position,
+    rows,
+};
+use crate::engine::battle::{Arm, PerSide, Setup, Square, TerrainType, TroopType, Troops};
+use crate::engine::commander::Commander;
 use crate::engine::history::{Die, EditRecord, RecordedRun, TurnRecord};
 use crate::engine::rules::charts::{Chart, ChartName};
 use crate::engine::rules::settings::Setting;
@@ -30,14 +34,14 @@ pub struct UnreadableRecord {
 }
 
 impl UnreadableRecord {
-    fn damaged(place: &Location, why: &str) -> Self {
-        Self { problem: Problem::at(place, why).or(Fix::EarlierCopy), is_newer: false }
+    fn damaged(place: &Location, why: &str) -> Box<Self> {
+        Box::new(Self { problem: Problem::at(place, why).or(Fix::EarlierCopy), is_newer: false })
     }
 
     /// `sign` is what shows that a later release wrote it.
-    fn newer(place: Location, sign: &str) -> Self {
+    fn newer(place: Location, sign: &str) -> Box<Self> {
         let message = format!("A newer Boardless wrote this Record, {sign}. Install the newer one.");
-        Self { problem: Problem::at(place, message).or(Fix::Restart), is_newer: true }
+        Box::new(Self { problem: Problem::at(place, message).or(Fix::Restart), is_newer: true })
     }
 }
 
@@ -51,7 +55,7 @@ pub fn find(book: &Book) -> Option<&Sheet> {
     })
 }
 
-pub fn read(book: &Book, sheet: &Sheet) -> Result<StoredRecord, UnreadableRecord> {
+pub fn read(book: &Book, sheet: &Sheet) -> Result<StoredRecord, Box<UnreadableRecord>> {
     let place = |row| Location::cells(&sheet.name, CellRef::new(row, 0));
     let damaged = |why: &str| UnreadableRecord::damaged(&Location::sheet(&sheet.name), why);
 
@@ -66,6 +70,7 @@ pub fn read(book: &Book, sheet: &Sheet) -> Result<StoredRecord, UnreadableRecord
 
     let mut reader = RecordReader::default();
     let end = rows::place_of("last row", &rows).map_or(rows.len(), |last| last + 1);
+    reader.stored.format = format;
     reader.stored.strays = rows::strays(sheet, &rows, start..end);
 
     let mut check_before = String::new();
@@ -126,6 +131,11 @@ impl RecordReader {
             "wording" => record.wording = text(0).to_owned(),
             "set" => record.overrides.push(said()),
             "commander" => record.appointments.push(said()),
+            "appointed" => record.appointed = Some(commanders(values)?),
+            "commanded" => {
+                record.spells.push(CommandSpell { commanders: commanders(values)?, from_turn: values.number(2)? })
+            }
+            "begun seed" => record.runs.last_mut()?.begun_seed = Some(values.number(0)?),
             "run" if self.preamble.is_none() => {
                 self.preamble = Some(Preamble::new());
                 self.stored.places.push(RunPlaces { run: place(), turns: Vec::new() });
@@ -169,7 +179,7 @@ impl RecordReader {
     }
 
     /// A change further up is the likelier cause. With none, the row is as some release wrote it.
-    fn why_unreadable(&self, row: &[String], place: Location) -> UnreadableRecord {
+    fn why_unreadable(&self, row: &[String], place: Location) -> Box<UnreadableRecord> {
         match self.stored.altered.first().and_then(|first| first.place.as_ref()) {
             Some(first) => UnreadableRecord::damaged(first, "The Record has been changed here, and cannot be read."),
             None => UnreadableRecord::newer(place, &format!("with \"{}\", which this one does not know", shown(row))),
@@ -264,6 +274,10 @@ impl Preamble {
 /// Each column that has a value, with its text.
 fn filled<'v, C: Copy>(values: RecordValues<'v>, columns: &[C]) -> impl Iterator<Item = (C, &'v str)> {
     columns.iter().copied().zip(values.0.iter().map(String::as_str)).filter(|(_, text)| !text.is_empty())
+}
+
+fn commanders(values: RecordValues) -> Option<PerSide<Commander>> {
+    Some(PerSide([Commander::from_word(values.text(0))?, Commander::from_word(values.text(1))?]))
 }
 
 fn edit(values: RecordValues, opening: &Setup) -> Option<EditRecord> {

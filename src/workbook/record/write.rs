@@ -2,12 +2,13 @@
 
 use super::position::{self, unit_number};
 use super::read::TROOP_VALUES;
-use super::{FORMAT, FORMAT_ENTRY, Record, RecordRows, check};
+use super::{CommandSpell, FORMAT, FORMAT_ENTRY, Record, RecordRows, check};
+use crate::engine::battle::PerSide;
 use crate::engine::history::{Die, EditRecord, RecordedRun, TurnRecord};
 use crate::engine::rules::settings::SETTINGS;
 use crate::engine::rules::{Combat, EventTable, Ruleset};
 use crate::words::Worded;
-use crate::workbook::sheets::{EventsColumn, Override, TerrainColumn};
+use crate::workbook::sheets::{EventsColumn, Override, TableEdition, TerrainColumn};
 use crate::xlsx::{NewCell, NewSheet, Rgb, Style};
 
 /// The most dice or choices in one cell, which keeps it far below any spreadsheet's limit.
@@ -36,6 +37,7 @@ impl Record {
     fn rows(&self) -> RecordRows {
         let mut rows = RecordRows::default();
         rows.add(FORMAT_ENTRY, &[&FORMAT]);
+        rows.add(TableEdition::ENTRY, &[&self.table_edition]);
         rows.add("name", &[&self.name]);
         rows.add("wording", &[&self.wording]);
         for (entry, value) in self.memory.to_rows() {
@@ -45,6 +47,12 @@ impl Record {
             for Override { name, value, sheet } in overrides {
                 rows.add(entry, &[name, value, sheet]);
             }
+        }
+        if let Some(PerSide([first, second])) = &self.appointed {
+            rows.add("appointed", &[first, second]);
+        }
+        for CommandSpell { from_turn, commanders: PerSide([first, second]) } in &self.spells {
+            rows.add("commanded", &[first, second, from_turn]);
         }
         let mut last_rules = None;
         for (number, run) in (1..).zip(&self.runs) {
@@ -93,6 +101,9 @@ fn write_rules(rules: &Ruleset, rows: &mut RecordRows) {
 
 fn write_play(run: &RecordedRun, rows: &mut RecordRows) {
     position::write("opening", &run.opening, &run.rules.terrains, rows);
+    if let Some(seed) = run.begun_seed {
+        rows.add("begun seed", &[&seed]);
+    }
     for edit in &run.edits {
         match edit {
             EditRecord::Removed { unit, square, points } => {

@@ -3,6 +3,7 @@
 //! The Record is replayed through the rules, and every other sheet is held against that replay. The workbook keeps
 //! no secret, so this finds slips and second thoughts, not a forger who fights the whole battle again.
 
+mod commanders;
 mod replay;
 mod result;
 mod rows;
@@ -11,12 +12,15 @@ mod terms;
 
 use std::collections::BTreeSet;
 
+pub use commanders::{Likeness, UnrecordedSpell};
 use sentences::Sentences;
 
+use crate::engine::battle::PerSide;
 use crate::engine::history::{Chronicle, EditRecord, PlayedRun, RecordedRun};
 use crate::problem::{Error, Problem};
+use crate::sorting::ColdSort;
 use crate::workbook::export::{self, CasualtyColumn, LogColumn};
-use crate::workbook::record::{self, StoredRecord};
+use crate::workbook::record::{self, CommandSpell, StoredRecord};
 use crate::workbook::{BattleOptions, WorkbookBattle, WorkbookReading, changes};
 
 #[derive(Debug, Default)]
@@ -49,6 +53,9 @@ pub struct Replayed {
     /// The turns in which the player rolled any.
     pub own_turns: BTreeSet<u16>,
     pub is_in_mid_turn: bool,
+    pub spells: Vec<CommandSpell>,
+    /// The turns before the first of those, if there are any.
+    pub unrecorded: Option<UnrecordedSpell>,
 }
 
 /// Fails only if the workbook records no battle, or a later release's.
@@ -75,7 +82,8 @@ pub fn audit(reading: WorkbookReading) -> Result<Audit, Error> {
     };
 
     audit.differences.extend(terms::differences(&reading, last));
-    let log = export::log("", &chronicle);
+    let mut log = export::log("", &chronicle);
+    record::old_formats::log_as_written(&mut log, stored.format);
     let sentences = Sentences::new(&chronicle, stored.record.wording == record::wording(&log, &chronicle));
     rows::check::<LogColumn>(&reading.book, &log, &sentences, &mut audit);
     rows::check::<CasualtyColumn>(&reading.book, &export::casualties("", &chronicle), &sentences, &mut audit);
@@ -84,14 +92,27 @@ pub fn audit(reading: WorkbookReading) -> Result<Audit, Error> {
     for run in chronicle.runs() {
         audit.edits.extend(hand_edits(run, run.edits.clone(), true));
     }
-    match edits_since(reading, last) {
-        Ok(edits) => audit.edits.extend(edits),
+    let names = PerSide::from_fn(|side| chronicle.latest.scenario.sides[side].name.clone());
+    audit.edits.extend(commanders::changes(&stored.record.spells, &names));
+    audit.edits.cold_sort_by_key(|edit| edit.after_turn);
+
+    let mut appointed_now = None;
+    match WorkbookBattle::from_reading(reading, &BattleOptions::default()).map_err(|reading| reading.refusal(false)) {
+        Ok(battle) => {
+            audit.edits.extend(edits_since(&battle, last));
+            let appointed = stored.record.appointed.unwrap_or(battle.commanders);
+            for text in commanders::differences(appointed, battle.commanders, &names) {
+                audit.edits.push(HandEdit { after_turn: battle.turn(), text, logged: false });
+            }
+            appointed_now = Some(battle.commanders);
+        }
         Err(_) if !audit.differences.is_empty() => {
             audit.unchecked.push("The board, which cannot be held against this battle as things stand.".to_owned());
         }
         Err(why) => audit.unchecked.push(format!("The board, because the workbook has a mistake. {why}")),
     }
-    audit.replayed = Some(count(&stored, chronicle, last));
+    let unrecorded = commanders::unrecorded(&stored.record, appointed_now);
+    audit.replayed = Some(Replayed { unrecorded, ..count(&stored, chronicle, last) });
     Ok(audit)
 }
 
@@ -107,24 +128,29 @@ fn hand_edits(run: &PlayedRun, edits: Vec<EditRecord>, logged: bool) -> Vec<Hand
 }
 
 /// What the next run would log, but for new rules and a new seed, which are differences until it has.
-fn edits_since(reading: WorkbookReading, last: &RecordedRun) -> Result<Vec<HandEdit>, Error> {
-    let rules = reading.rules.clone();
-    let battle =
-        WorkbookBattle::from_reading(reading, &BattleOptions::default()).map_err(|reading| reading.refusal(false))?;
+fn edits_since(battle: &WorkbookBattle, last: &RecordedRun) -> Vec<HandEdit> {
+    let rules = battle.reading.rules.clone();
     let rule_changes = changes::rule_changes(&last.rules, &rules);
     let mut new_terms: Vec<EditRecord> = rule_changes.into_iter().map(changes::by_hand).collect();
     new_terms.extend(changes::new_seed(last.seed, battle.seed()));
     let edits = battle.new_edits().iter().filter(|edit| !new_terms.contains(edit)).cloned().collect();
     // A finished battle's own position knows nothing of units that were added afterwards.
     let standing = PlayedRun::replay(&RecordedRun::new(last.seed, rules, battle.standing().clone())).ok();
-    Ok(hand_edits(standing.as_ref().unwrap_or(&battle.chronicle().latest), edits, false))
+    hand_edits(standing.as_ref().unwrap_or(&battle.chronicle().latest), edits, false)
 }
 
 fn count(stored: &StoredRecord, chronicle: Chronicle, last: &RecordedRun) -> Replayed {
-    let seed = last.seed;
-    let is_in_mid_turn = last.unfinished.is_some();
-    let own_turns = BTreeSet::new();
-    let mut replayed = Replayed { chronicle, seed, dice: 0, choices: 0, own_dice: 0, own_turns, is_in_mid_turn };
+    let mut replayed = Replayed {
+        chronicle,
+        seed: last.seed,
+        dice: 0,
+        choices: 0,
+        own_dice: 0,
+        own_turns: BTreeSet::new(),
+        is_in_mid_turn: last.unfinished.is_some(),
+        spells: stored.record.spells.clone(),
+        unrecorded: None,
+    };
     for run in &stored.record.runs {
         for (number, turn) in (run.opening.progress.turn + 1..).zip(run.turns.iter().chain(&run.unfinished)) {
             let own = turn.dice.iter().filter(|die| die.own).count();

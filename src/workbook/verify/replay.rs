@@ -77,6 +77,9 @@ fn gap(last_run: &RecordedRun, last_played: &PlayedRun, run: &RecordedRun, playe
         let turn = end.progress.turn;
         return Some(format!("It should go on from turn {turn}, with the same lulls, objectives and melees."));
     }
+    if run.begun_seed.is_some_and(|seed| seed != last_run.next_seed()) {
+        return Some(format!("Its first turn was begun with seed {}.", last_run.next_seed()));
+    }
     let mut made: Vec<EditRecord> = changes::new_seed(last_run.seed, run.seed).into_iter().collect();
     made.extend(changes::edits(last_played, &end, played, opening));
     unmatched_edit(made, &run.edits, played)

@@ -1,6 +1,10 @@
 //! Rules, dice and what is told of them.
 
+mod commanders;
+mod dice;
+mod no_effect;
 mod rivers;
+mod telling;
 
 use crate::support::{Desk, Rows, project};
 

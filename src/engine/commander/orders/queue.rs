@@ -137,8 +137,8 @@ impl OrderQueue {
     ) -> Option<(usize, Square)> {
         // A wing's orders are done in turn, and one may be for a square that an earlier one leads to.
         let mut held: Vec<Square> = Vec::new();
-        let mut expected: Vec<Square> =
-            self.active.iter().flat_map(|active| leads_to(&self.orders[active.index])).collect();
+        let taken_up = self.active.iter().map(|active| &self.orders[active.index]);
+        let mut expected: Vec<Square> = taken_up.filter(|order| order.side == side).flat_map(leads_to).collect();
         for index in self.waiting(side).collect::<Vec<_>>() {
             let order = &self.orders[index];
             let readiness = match order.wing {

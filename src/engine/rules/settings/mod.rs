@@ -3,6 +3,7 @@
 
 mod declare;
 mod edition;
+mod idle;
 mod preset;
 mod table;
 mod value;

@@ -1,7 +1,7 @@
 //! A river hinders in a new battle, and a bridge matters.
 
 use super::{logged, with_case};
-use crate::support::Desk;
+use crate::support::{Desk, assert_says};
 
 const PRESETS: [&str; 4] = ["francesia", "squared", "portable-ecw", "combat-rating"];
 
@@ -92,5 +92,35 @@ fn the_built_in_river_is_slow_in_a_campaign_of_any_edition() {
         let record = desk.sheet(campaign["battles"][0]["file"].as_str().unwrap(), "Record");
         let recorded = |name: &str| record.iter().find(|row| row[0] == "setting" && row[2] == name).unwrap()[3].clone();
         assert_eq!([recorded("edition"), recorded("rivers")], [edition.to_string(), "slow".to_owned()]);
+    }
+}
+
+fn divided(middle: &str, red: &str) -> Desk {
+    let desk = Desk::new();
+    desk.write("in.xlsx", &[("Board", &["Blue: Inf|", "|", middle, "|", red])]);
+    desk
+}
+
+#[test]
+fn a_field_on_which_nothing_could_happen_is_not_fought() {
+    for (middle, flags) in [("Lake|Cliff", ""), ("River|River", "--set rivers=fords --set ford_on=0")] {
+        let error = divided(middle, "Red: Inf|").refused(&format!("resolve in.xlsx {flags}"));
+        assert_says(&error, &["Board!B4", "at a3", "cannot meet", "bridge"]);
+    }
+}
+
+#[test]
+fn a_divided_field_with_guns_or_an_objective_is_fought_and_the_player_told_once() {
+    for red in ["Red: Inf, Art|", "Red: Inf|Objective"] {
+        let desk = divided("Lake|Lake", red);
+        assert_says(&desk.json("resolve in.xlsx --turns 1 -o out.xlsx")["warnings"].to_string(), &["cannot meet"]);
+        desk.ok("check out.xlsx --strict");
+    }
+}
+
+#[test]
+fn any_way_across_is_enough() {
+    for (middle, flags) in [("Lake|", ""), ("Lake|Lake, Bridge", ""), ("River|River", "--set rivers=fords")] {
+        divided(middle, "Red: Inf|").ok(&format!("check in.xlsx --strict {flags}"));
     }
 }
