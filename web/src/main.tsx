@@ -41,9 +41,6 @@ addEventListener("drop", (event) => {
   session.open(dropped(event.dataTransfer));
 });
 addEventListener("focus", () => void session.lookAtFile());
-addEventListener("beforeunload", (event) => {
-  if (session.state.isUnkept && session.state.label?.unsaved) event.preventDefault();
-});
 
 async function showNotices(): Promise<void> {
   document.querySelector("#licences pre")?.replaceChildren(await unpacked("notices").text());

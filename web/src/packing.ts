@@ -16,7 +16,7 @@ function digitOf(letter: number): number {
   return letter < SKIPPED ? letter - FIRST : letter - FIRST - 1;
 }
 
-/** The last pair is filled up with zeros, so the text may hold one byte more than it was given. */
+/** The last pair is filled up with zeros, so the text does not tell how many bytes there were. */
 export function toLetters(bytes: Uint8Array): string {
   const letters = new Uint8Array(2 * Math.ceil((8 * bytes.length) / BITS));
   for (let pair = 0; 2 * pair < letters.length; pair++) {

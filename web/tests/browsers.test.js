@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { it } from "node:test";
 import { pathToFileURL } from "node:url";
 import { crc32 } from "node:zlib";
 import { zipSync } from "fflate";
@@ -42,6 +43,11 @@ async function fought(player) {
   const names = Object.keys(player.unzip(await player.download("Download all")));
   return names.filter((name) => name.endsWith(".xlsx") && name !== "summary.xlsx").sort();
 }
+
+it("the page has no selector that Firefox 115 would throw on", () => {
+  const withoutPacked = readFileSync(PAGE, "utf8").split('<script type="application/gzip"')[0];
+  assert.ok(withoutPacked.includes("<style") && !withoutPacked.includes(":has("));
+});
 
 inBrowsers(
   (test) => {
@@ -113,8 +119,22 @@ inBrowsers((test) => {
     await player.sees("cut short", ".fault");
   });
 
+  test("a batch's CSV files may have semicolons, and the choice is remembered", async (player) => {
+    const results = async () => Buffer.from(player.unzip(await player.download("Download all"))["results.csv"]);
+    writeAll(player, { "a.xlsx": VILLAGE, "b.xlsx": GRAYROCK });
+    await player.choose("a.xlsx", "b.xlsx");
+    const commas = await results();
+    assert.match(commas.toString(), /battle,winner,/);
+    await player.press("CSV with semicolons");
+    await player.reload();
+    assert.match((await results()).toString(), /battle;winner;/);
+    await player.press("CSV with semicolons");
+    assert.deepEqual(await results(), commas);
+  });
+
   test("the first page has the notices of the crates, the packages and the fonts", async (player) => {
     await player.visit();
+    await player.page.waitForSelector(".samples button");
     await player.press("Licences");
     for (const words of ["calamine v", "Copyright (c) 2003 by Bitstream", "Jason Miller", "Jake Archibald"]) {
       await player.sees(words, "#licences pre");
@@ -125,7 +145,7 @@ inBrowsers((test) => {
   test("a browser that is too old is told which will do", async (player) => {
     await player.visit();
     assert.doesNotMatch(await player.text("body"), /cannot run/);
-    await player.page.evaluateOnNewDocument(() => delete window.DecompressionStream);
+    await player.page.evaluateOnNewDocument(() => (CSS.supports = () => false));
     await player.page.goto("about:blank");
     await player.page.goto(pathToFileURL(PAGE).href);
     assert.match(await player.text("body"), /^Boardless cannot run in this browser.*Firefox 115[^\n]*$/);
