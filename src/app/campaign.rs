@@ -167,7 +167,8 @@ impl<'s> OpenCampaign<'s> {
         let state = &self.campaign.state;
         let waits_in = state.waiting.as_ref().and_then(|meeting| self.campaign.file_of(meeting));
         let waits_as_before = state.waiting == self.waited && waits_in == self.waited_in.as_ref();
-        state.battles.len() > self.fought_before || !waits_as_before || state.war != self.war_before
+        let has_news = state.battles.len() > self.fought_before || state.war != self.war_before;
+        has_news || !waits_as_before || self.campaign.amendments.are_any()
     }
 
     fn safe_destination(&self, destination: &Destination) -> Destination {

@@ -198,6 +198,10 @@ impl OpenCampaign<'_> {
         let first_battle = if only_new { self.fought_before } else { 0 };
         let mut news = Vec::new();
 
+        if only_new {
+            self.tell_amendments(&mut news);
+        }
+
         // The winner of the last battle that was told may not have acted until now.
         if let Some(War::Politics(before)) = war_before
             && before.to_act().is_some()
@@ -226,6 +230,28 @@ impl OpenCampaign<'_> {
         // A heading by itself is no news.
         news.retain(|item| item.lines.len() > 1);
         news
+    }
+
+    /// What the player's edits have undone and done again.
+    fn tell_amendments(&self, news: &mut Vec<WarNews>) {
+        let Campaign { state, amendments, .. } = &self.campaign;
+        if let Some(index) = amendments.recounted {
+            let fought = &state.battles[index];
+            let mut lines = account(fought, state);
+            if let Some(War::Politics(before)) = &self.war_before
+                && before.to_act().is_none()
+            {
+                lines.extend(self.action_after(index).unwrap_or_default());
+            }
+            news.push(WarNews::headed(format!("{} is counted afresh", fought.meeting.name), lines));
+            if let (Some(site), Some(War::Map(before))) = (&fought.meeting.site, &self.war_before) {
+                self.tell_seasons(2 * usize::from(site.season) - 1..season_items(before), news);
+            }
+        }
+        if let Some(fixture) = &amendments.withdrawn {
+            let line = "What it rested on has changed, so the workbook that it had is no longer used.".to_owned();
+            news.push(WarNews::headed(format!("{} was set up", fixture.name), vec![line]));
+        }
     }
 
     /// Adds those of these [`season_items`] that have happened.

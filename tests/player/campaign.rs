@@ -2,12 +2,17 @@
 
 mod between_battles;
 mod by_hand;
+mod cases;
+mod corrections;
+mod edits;
 mod map;
 mod politics;
 mod random_wars;
+mod renames;
 mod resuming;
 
 use std::fs;
+use std::path::Path;
 
 use serde_json::Value;
 
@@ -47,6 +52,62 @@ fn column(desk: &Desk, file: &str, sheet: &str, heading: &str) -> Vec<String> {
         }
     }
     panic!("{sheet} has no {heading}")
+}
+
+/// A desk with all the files of one of the project's folders.
+fn copy_of(folder: &str) -> Desk {
+    let desk = Desk::new();
+    copy_files(&project(folder), &desk.path(""));
+    desk
+}
+
+fn copy_files(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+        if entry.path().is_dir() {
+            copy_files(&entry.path(), &to.join(entry.file_name()));
+        } else {
+            fs::write(to.join(entry.file_name()), fs::read(entry.path()).unwrap()).unwrap();
+        }
+    }
+}
+
+fn twin_of(desk: &Desk) -> Desk {
+    let twin = Desk::new();
+    copy_files(&desk.path(""), &twin.path(""));
+    twin
+}
+
+/// Types in the first row that has a cell with the text `key`, and gives the cell as a message would name it.
+fn type_in(desk: &Desk, sheet: &str, key: &str, heading: &str, text: &str) -> String {
+    let mut place = String::new();
+    desk.retype(FILE, sheet, |rows| {
+        let find = |text: &str| {
+            rows.iter().enumerate().find_map(|(row, it)| Some((row, it.iter().position(|it| it == text)?)))
+        };
+        let (_, col) = find(heading).unwrap_or_else(|| panic!("{sheet} has no {heading}"));
+        let (row, _) = find(key).unwrap_or_else(|| panic!("{sheet} has no {key}"));
+        rows[row][col] = text.to_owned();
+        place = format!("{sheet}!{}", crate::excel::name((row as u32, col as u16)));
+    });
+    place
+}
+
+/// Every table of the books, as CSV files give them without a battle being fought.
+fn tables_of(desk: &Desk) -> Vec<Rows> {
+    desk.ok(&format!("{GO} --battles 0 --csv books --force"));
+    desk.tree().iter().filter(|file| file.starts_with("books")).map(|file| desk.csv(file)).collect()
+}
+
+/// Each unit that is gone must have a row on Casualties that it has not come back from.
+#[track_caller]
+fn assert_losses_are_listed(desk: &Desk) {
+    let [names, fates, afterwards] = ["Unit", "Fate", "Afterwards"].map(|it| column(desk, FILE, "Casualties", it));
+    let listed: Vec<_> =
+        (0..names.len()).filter(|row| fates[*row] != "damaged" && afterwards[*row].is_empty()).collect();
+    for name in ["lost", "captured", "disbanded"].into_iter().flat_map(|status| with_status(desk, status)) {
+        assert!(listed.iter().any(|row| names[*row] == name), "{name} is gone, and not on Casualties");
+    }
 }
 
 fn text(value: &Value) -> &str {
@@ -269,11 +330,7 @@ fn a_campaign_in_every_format_goes_on() {
 }
 
 fn goes_on(frozen: &str) {
-    let desk = Desk::new();
-    fs::create_dir(desk.path("war-battles")).unwrap();
-    for name in [FILE, "war-battles/03-stony-ford.xlsx"] {
-        fs::copy(project(frozen).join(name), desk.path(name)).unwrap();
-    }
+    let desk = copy_of(frozen);
     let tables = || ["Results", "Standings", "Service", "Casualties"].map(|sheet| desk.sheet(FILE, sheet));
     let saved = tables();
     assert_eq!(desk.json("campaign war.xlsx --csv csv --strict")["waiting"]["battle"], "Stony Ford");

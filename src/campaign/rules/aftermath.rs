@@ -17,6 +17,33 @@ use crate::words::{Worded, name_key};
 /// The reason for a result that was typed.
 pub const PLAYERS_WORD: &str = "the player's word";
 
+/// What a battle did to the strength of a unit that survived it, before any came back.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Wound {
+    /// Its roll number.
+    pub unit: u32,
+    /// The unit's `health` and `measure` until then.
+    pub before: (Option<Health>, Option<Combat>),
+    /// The rest are in the points of this system.
+    pub combat: Combat,
+    pub lost: u16,
+    pub end: Health,
+    pub usual: Health,
+}
+
+impl Wound {
+    /// The unit's `health` and `measure`, once this share of what it lost has come back.
+    pub fn healed(&self, share: u16) -> (Option<Health>, Option<Combat>) {
+        let back = (u32::from(self.lost) * u32::from(share) / 100) as u16;
+        if self.lost > 0 && back >= self.lost {
+            return self.before;
+        }
+        let left = self.end.left.scaled_to((self.end.left.total() + back).min(self.end.full));
+        let health = Health { left, ..self.end };
+        if health == self.usual { (None, None) } else { (Some(health), Some(self.combat)) }
+    }
+}
+
 /// For each part, its unit's place in the battle. Units are known by the names that they began or ended with.
 pub fn identify(meeting: &Meeting, battle: &Chronicle) -> Vec<Option<usize>> {
     let last = battle.latest.setup().units;
@@ -66,8 +93,11 @@ impl CampaignRules<'_> {
         fought_by: FoughtBy,
         winner: Option<SideId>,
     ) -> Result<(), CampaignFault> {
-        let ids = identify(&meeting, battle);
+        let mut ids = identify(&meeting, battle);
         let end = battle.latest.setup();
+        self.add_borrowed(&mut meeting, &mut ids, &end.units);
+        self.take_new_names(&mut meeting, &ids, &end.units);
+        let mut wounds = Vec::new();
         let rules = &battle.latest.scenario.rules;
         let mut roll = taking_part(&mut self.state.units, &meeting);
         let mut casualties = casualties(&meeting, &ids, battle, &roll);
@@ -79,7 +109,7 @@ impl CampaignRules<'_> {
                 // All were ready when the battle was set up, so one that the roll has as lost was lost in it.
                 Some(survivor) if !unit.is_gone() => {
                     let share = self.setup.settings.returning(winner.map(|winner| winner == part.side));
-                    let is_hurt = carry_damage(unit, survivor, rules, share, fought_by);
+                    let is_hurt = carry_damage(unit, survivor, rules, share, fought_by, &mut wounds);
                     is_hurt.then_some(Fate::Damaged)
                 }
                 _ => {
@@ -101,11 +131,65 @@ impl CampaignRules<'_> {
         };
         let turns = battle.latest.position().turn;
         let mut fought =
-            FoughtBattle { turns, casualties, ..FoughtBattle::bloodless(meeting, fought_by, winner, reason) };
-        self.add_typed_losses(&mut fought)?;
+            FoughtBattle { turns, casualties, wounds, ..FoughtBattle::bloodless(meeting, fought_by, winner, reason) };
+        let typed = self.typed_losses(&fought.meeting);
+        self.add_typed_losses(&mut fought, typed)?;
         self.recover(&mut fought);
         self.enter(fought);
         Ok(())
+    }
+
+    /// A unit of another army that the player has put on the board takes part like any other.
+    fn add_borrowed(&self, meeting: &mut Meeting, ids: &mut Vec<Option<usize>>, units: &[UnitSetup]) {
+        for (id, stranger) in units.iter().enumerate() {
+            let Some(name) = &stranger.name else { continue };
+            if ids.contains(&Some(id)) {
+                continue;
+            }
+            let key = name_key(name);
+            let is_free = |unit: &RosterUnit| meeting.parts.iter().all(|part| part.unit != unit.number);
+            let mut namesakes: Vec<&RosterUnit> = self.state.units.iter().collect();
+            namesakes.retain(|it| it.is_on_roll && !it.is_gone() && name_key(&it.name) == key && is_free(it));
+
+            // The player may have put the battle's sides in another order than the meeting's.
+            let comrade =
+                meeting.parts.iter().zip(&*ids).find(|(_, id)| id.is_some_and(|id| units[id].side == stranger.side));
+            let side = comrade.map_or(stranger.side, |(part, _)| part.side);
+            if namesakes.len() > 1 {
+                let is_of_side = |other: &RosterUnit| meeting.armies[side].contains(&other.army);
+                let nations: Vec<&str> =
+                    self.state.units.iter().filter(|it| is_of_side(it)).map(|it| &*it.nation).collect();
+                namesakes.retain(|unit| unit.nation == stranger.nation || nations.contains(&&*unit.nation));
+            }
+            if let [unit] = namesakes[..] {
+                meeting.parts.push(UnitService { flag: stranger.nation.clone(), ..UnitService::of(unit, side) });
+                ids.push(Some(id));
+            }
+        }
+    }
+
+    /// A unit that the player has renamed in the battle keeps that name, unless he has given it another on the roll.
+    fn take_new_names(&mut self, meeting: &mut Meeting, ids: &[Option<usize>], units: &[UnitSetup]) {
+        for (part, id) in meeting.parts.iter_mut().zip(ids) {
+            let Some(name) = id.and_then(|id| units.get(id)?.name.as_ref()) else { continue };
+            if name_key(name) == name_key(&part.name) {
+                continue;
+            }
+            let old_name = std::mem::replace(&mut part.name, name.clone());
+            let Some(own) = self.state.units.iter().position(|unit| unit.number == part.unit) else { continue };
+            let unit = &self.state.units[own];
+            let is_namesake = |other: &RosterUnit| {
+                let is_near = other.army == unit.army || other.nation == unit.nation;
+                other.is_on_roll && is_near && name_key(&other.name) == name_key(name)
+            };
+            if unit.name == old_name && !self.state.units.iter().any(is_namesake) {
+                self.state.units[own].name.clone_from(name);
+                self.state.rename_casualties(part.unit, name);
+            } else if name_key(&unit.name) != name_key(name) {
+                let cause = FaultCause::NameNotTaken { in_battle: name.clone(), on_roll: unit.name.clone() };
+                self.warnings.push(CampaignFault { subject: CampaignSubject::Battle(meeting.name.clone()), cause });
+            }
+        }
     }
 
     /// Troops who ended the battle on the field and are not on the roll go no further.
@@ -152,6 +236,7 @@ impl CampaignRules<'_> {
         for unit in self.state.units.iter_mut().filter(|unit| battle.returned.contains(&unit.number)) {
             unit.status = UnitStatus::Ready;
             unit.is_disbanded = false;
+            unit.is_marked = false;
         }
     }
 }
@@ -202,8 +287,8 @@ fn casualties(
             phase: entry.phase.to_string(),
             side: part.map_or(entry.side, |part| part.side),
             nation: unit.map_or(entry.nation, |unit| unit.nation.clone()),
-            name: match part {
-                Some(part) => part.name.clone(),
+            name: match unit {
+                Some(unit) => unit.name.clone(),
                 None => entry.unit.unwrap_or_default(),
             },
             kind: entry.kind,
@@ -216,7 +301,14 @@ fn casualties(
 }
 
 /// Leaves a survivor with its damage, less the returning share of the points that it lost here. True if it lost any.
-fn carry_damage(unit: &mut RosterUnit, now: &UnitSetup, rules: &Ruleset, share: u16, fought_by: FoughtBy) -> bool {
+fn carry_damage(
+    unit: &mut RosterUnit,
+    now: &UnitSetup,
+    rules: &Ruleset,
+    share: u16,
+    fought_by: FoughtBy,
+    wounds: &mut Vec<Wound>,
+) -> bool {
     let Some(kind) = rules.troops.find(&now.kind).filter(|kind| rules.takes_damage(*kind)) else { return false };
     let usual = rules.full_health(kind, now.condition.quality);
     let start = health_under(unit, kind, rules).unwrap_or(usual);
@@ -226,13 +318,11 @@ fn carry_damage(unit: &mut RosterUnit, now: &UnitSetup, rules: &Ruleset, share: 
         return true;
     }
     let lost = start.left.total().saturating_sub(end.left.total());
-    let back = (u32::from(lost) * u32::from(share) / 100) as u16;
-    let has_changed = end.left.total() != start.left.total();
-    let is_made_good = lost > 0 && back >= lost;
-    if has_changed && !is_made_good {
-        let left = end.left.scaled_to((end.left.total() + back).min(end.full));
-        unit.health = Some(Health { left, ..end }).filter(|health| *health != usual);
-        unit.measure = unit.health.map(|_| rules.settings.combat);
+    if end.left.total() != start.left.total() {
+        let before = (unit.health, unit.measure);
+        let wound = Wound { unit: unit.number, before, combat: rules.settings.combat, lost, end, usual };
+        (unit.health, unit.measure) = wound.healed(share);
+        wounds.push(wound);
     }
     lost > 0
 }

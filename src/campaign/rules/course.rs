@@ -34,6 +34,8 @@ pub struct RemainingPlan {
     pub last_season: Option<usize>,
     set_up: bool,
     ask_action: bool,
+    /// No battle is asked for, so only the results that the player has typed are taken in, however many.
+    pub takes_results: bool,
     /// The fixtures that have been neither fought nor set up, in order.
     fixtures: VecDeque<Fixture>,
     /// The keys of the names that battles have.
@@ -50,6 +52,7 @@ impl RemainingPlan {
             last_season: limits.seasons.map(|more| more.saturating_add(finished)),
             set_up: limits.set_up,
             ask_action: limits.ask_action,
+            takes_results: limits.battles == Some(0),
             fixtures: setup.to_come(state).cloned().collect(),
             names: names.map(|name| name_key(name)).collect(),
         }
@@ -61,17 +64,23 @@ impl RemainingPlan {
 
     /// `Glumport`, then `Second Glumport`.
     pub fn name_for(&mut self, place: &str) -> String {
-        const LATER: [&str; 9] = ["Second", "Third", "Fourth", "Fifth", "Sixth", "Seventh", "Eighth", "Ninth", "Tenth"];
         let mut name = place.to_owned();
         let mut repeats = 0;
         while !self.names.insert(name_key(&name)) {
-            name = match LATER.get(repeats as usize) {
-                Some(word) => format!("{word} {place}"),
-                None => format!("{} {place}", ordinal(repeats + 2_u32)),
-            };
             repeats += 1;
+            name = battle_name(place, repeats);
         }
         name
+    }
+}
+
+/// The name of a battle at a place that has had so many before it.
+pub fn battle_name(place: &str, earlier: usize) -> String {
+    const LATER: [&str; 9] = ["Second", "Third", "Fourth", "Fifth", "Sixth", "Seventh", "Eighth", "Ninth", "Tenth"];
+    let Some(nth) = earlier.checked_sub(1) else { return place.to_owned() };
+    match LATER.get(nth) {
+        Some(word) => format!("{word} {place}"),
+        None => format!("{} {place}", ordinal(earlier as u32 + 1)),
     }
 }
 
@@ -103,7 +112,8 @@ impl CampaignRules<'_> {
                     plan.battles = 0;
                 }
             }
-            let wants_battle = plan.battles > 0 || plan.set_up;
+            let has_result = plan.takes_results && plan.fixtures.front().is_some_and(|next| next.winner.is_some());
+            let wants_battle = plan.battles > 0 || plan.set_up || has_result;
             let is_between_seasons = self.state.map().is_some() && season_battle.is_none() && plan.fixtures.is_empty();
             if !is_between_seasons {
                 return Ok(if wants_battle { self.next_fixture(season_battle, plan) } else { None });
@@ -138,6 +148,7 @@ impl CampaignRules<'_> {
             seed: seeds::for_battle(state.seed, &name_key(&fixture.name)),
             name: fixture.name.clone(),
             field: fixture.field.name.clone(),
+            preset: fixture.preset,
             site: fixture.site.clone(),
             ..Meeting::default()
         };
@@ -153,11 +164,14 @@ impl CampaignRules<'_> {
 
         for side in SideId::BOTH {
             for support in armies(side).skip(1) {
-                if meeting.armies.0.iter().flatten().any(|present| present == support) {
+                if meeting.has_army(support) {
                     let why = format!("{support} is in this battle already, so does not come as a support too.");
                     self.warnings.push(fixture.fault(FixturePart::Name, why));
+                    meeting.absent[side].push(support.to_owned());
                 } else if state.can_fight(support) {
                     meeting.armies[side].push(support.to_owned());
+                } else {
+                    meeting.absent[side].push(support.to_owned());
                 }
             }
         }
@@ -194,6 +208,11 @@ impl CampaignRules<'_> {
     /// Puts a battle whose losses have been counted into the books, with all that follows from it at once.
     pub fn enter(&mut self, mut fought: FoughtBattle) {
         let settings = &self.setup.settings;
+        // Those whom the player marked while the battle waited were lost in it.
+        let is_its_loss = |unit: u32| fought.meeting.parts.iter().any(|part| part.unit == unit && part.is_lost());
+        let earlier = self.state.battles.len();
+        self.state.departures.retain(|it| it.season.is_some() || it.after < earlier || !is_its_loss(it.unit));
+
         self.gain_experience(&mut fought);
         if let Some(size) = settings.army_size
             && self.state.map().is_none()

@@ -26,6 +26,7 @@ pub enum CampaignSubject {
 pub enum FixturePart {
     Name,
     Field,
+    Preset,
     Winner,
     Losses(SideId),
     Action,
@@ -39,6 +40,8 @@ pub enum FaultCause {
     InWords(String),
     /// The names of troops who ended a battle on the field and are not on the roll.
     NotOnRoll(Vec<String>),
+    /// A unit was renamed in a battle, and cannot have that name on the roll.
+    NameNotTaken { in_battle: String, on_roll: String },
     /// The losses that were typed for a party are fewer than it is known to have `lost`.
     TooFewLosses { party: String, lost: u32 },
     /// A unit's type is not among a battle's. The `suggestion` is as [`crate::words::suggestion`] gives it.
@@ -54,6 +57,11 @@ pub struct CampaignFault {
 }
 
 impl CampaignFault {
+    /// Whether, as a warning, it tells of something that was decided for the player and bears on what follows.
+    pub fn is_guess(&self) -> bool {
+        matches!(self.cause, FaultCause::NotOnRoll(_) | FaultCause::RollIsFull)
+    }
+
     pub fn new(subject: CampaignSubject, message: impl Into<String>) -> Self {
         Self { subject, cause: FaultCause::InWords(message.into()) }
     }

@@ -2,7 +2,7 @@
 
 use super::fault::{CampaignFault, CampaignSubject, FixturePart};
 use super::settings::CampaignSettings;
-use super::state::{ATTACKER, BattleSite, CampaignState, DEFENDER, Meeting};
+use super::state::{ATTACKER, BattleSite, CampaignState, DEFENDER, FoughtBattle, Meeting};
 use super::war::politics::PoliticalAction;
 use crate::engine::battle::{PerSide, SideId};
 use crate::engine::rules::Preset;
@@ -119,6 +119,13 @@ impl Fixture {
 
     pub fn has_random_field(&self) -> bool {
         same(self.field_name(), RANDOM_FIELD)
+    }
+}
+
+impl FoughtBattle {
+    /// Whether a typed winner means the one that it has.
+    pub fn is_won_by(&self, text: &str, state: &CampaignState) -> bool {
+        text == self.winner_word() || read_winner(text, &self.meeting, state) == Ok(self.winner)
     }
 }
 

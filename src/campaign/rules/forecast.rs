@@ -137,7 +137,7 @@ fn afresh(meeting: Meeting, setup: &CampaignSetup) -> Fixture {
     Fixture {
         parties: PerSide(meeting.armies.0.map(|armies| armies.into_iter().map(FixtureArmy::Army).collect())),
         site: meeting.site,
-        preset: listed.and_then(|listed| listed.preset),
+        preset: meeting.preset,
         ..Fixture::new(meeting.name, NamedField { name: meeting.field, named_by })
     }
 }

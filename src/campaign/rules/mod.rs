@@ -6,6 +6,7 @@
 
 pub mod aftermath;
 pub mod course;
+pub mod departures;
 mod deploy;
 mod dice;
 pub mod experience;
@@ -14,6 +15,8 @@ pub mod fixture;
 pub mod forecast;
 pub mod ground;
 pub mod line_up;
+pub mod names;
+pub mod recount;
 pub mod recruits;
 pub mod roster;
 pub mod settings;

@@ -1,6 +1,5 @@
 //! The units and generals of a campaign's armies.
 
-use super::state::CampaignState;
 use crate::engine::battle::{Arm, Health, Quality};
 use crate::engine::rules::Combat;
 use crate::words::{Worded, worded};
@@ -83,32 +82,5 @@ impl RosterUnit {
             Some(health) if health.damage() == 0 => health.left.to_string(),
             Some(health) => health.to_string(),
         }
-    }
-}
-
-impl CampaignState {
-    /// The army keeps its past under its new name.
-    pub fn rename_army(&mut self, was: &str, now: &str) {
-        for unit in &mut self.units {
-            rename_if_same(&mut unit.army, was, now);
-        }
-        if let Some(war) = &mut self.war {
-            war.rename(was, now);
-        }
-        for meeting in self.meetings_mut() {
-            for army in meeting.armies.0.iter_mut().flatten() {
-                rename_if_same(army, was, now);
-            }
-            for part in &mut meeting.parts {
-                rename_if_same(&mut part.army, was, now);
-            }
-        }
-    }
-}
-
-/// Changes a name to `now`, if it is `was`.
-pub(super) fn rename_if_same(name: &mut String, was: &str, now: &str) {
-    if name == was {
-        now.clone_into(name);
     }
 }

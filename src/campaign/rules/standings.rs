@@ -33,14 +33,6 @@ impl ArmyStanding {
             Some(_) => self.lost += 1,
         }
         self.difference += if side == DEFENDER { battle.difference() } else { -battle.difference() };
-        for part in battle.meeting.parts.iter().filter(|part| part.army == self.army && !part.is_general) {
-            if part.is_lost() {
-                self.units_lost += 1;
-            }
-            if battle.returned.contains(&part.unit) {
-                self.units_returned += 1;
-            }
-        }
     }
 
     fn rank(&self) -> Reverse<(u32, u32, i64)> {
@@ -69,6 +61,23 @@ impl CampaignState {
             }
             for army in defenders.iter().filter(|army| !attackers.contains(army)) {
                 standings[places[army.as_str()]].count(battle, DEFENDER);
+            }
+            for part in battle.meeting.parts.iter().filter(|part| part.is_lost() && !part.is_general) {
+                let Some(&place) = places.get(part.army.as_str()) else { continue };
+                standings[place].units_lost += 1;
+                if battle.returned.contains(&part.unit) {
+                    standings[place].units_returned += 1;
+                }
+            }
+        }
+        for surrender in self.surrenders() {
+            let Some(&place) = places.get(surrender.army.as_str()) else { continue };
+            standings[place].units_lost += 1;
+            standings[place].difference -= 1;
+            if let Some(defeat) = self.defeat_before(surrender) {
+                let is_attacker = defeat.meeting.armies[ATTACKER].contains(&surrender.army);
+                let victor = defeat.meeting.army(if is_attacker { DEFENDER } else { ATTACKER });
+                standings[places[victor]].difference += 1;
             }
         }
         standings.cold_sort_by_key(ArmyStanding::rank);

@@ -1,9 +1,11 @@
 //! All that a campaign remembers: its units, and the battles that have been fought.
 
+use super::aftermath::Wound;
+use super::departures::Departure;
 use super::roster::RosterUnit;
 use super::war::War;
 use crate::engine::battle::{Fate, PerSide, Quality, SideId};
-use crate::engine::rules::RulesEdition;
+use crate::engine::rules::{Preset, RulesEdition};
 use crate::words::{listed, name_key, worded};
 
 pub const ATTACKER: SideId = SideId::First;
@@ -18,6 +20,8 @@ pub struct CampaignState {
     pub units: Vec<RosterUnit>,
     /// In the order in which they were fought.
     pub battles: Vec<FoughtBattle>,
+    /// The losses that no battle's own list has, in the order in which they came.
+    pub departures: Vec<Departure>,
     /// The battle that has been set up for the player to fight.
     pub waiting: Option<Meeting>,
     /// Which kind of war it is, and how that stands. `None` for a list of fixtures.
@@ -29,9 +33,13 @@ pub struct CampaignState {
 pub struct Meeting {
     pub name: String,
     pub field: String,
+    /// That of its fixture, if it had one of its own.
+    pub preset: Option<Preset>,
     pub seed: u64,
     /// Each side's own army, and then those that support it.
     pub armies: PerSide<Vec<String>>,
+    /// The supports that its fixture named, and that could not come.
+    pub absent: PerSide<Vec<String>>,
     pub parts: Vec<UnitService>,
     /// For a battle that a war on a map has brought about.
     pub site: Option<BattleSite>,
@@ -50,8 +58,9 @@ pub struct UnitService {
     /// Its roll number.
     pub unit: u32,
     pub side: SideId,
-    /// As they were then.
+    /// The army that it was in then.
     pub army: String,
+    /// As the battle's own workbook has it.
     pub name: String,
     /// The side or ally that it belongs to in the battle itself.
     pub flag: String,
@@ -95,6 +104,10 @@ pub struct FoughtBattle {
     pub promoted: Vec<(u32, Quality)>,
     /// Those of the recruits who joined after it.
     pub recruits: Vec<u32>,
+    /// For a side whose losses were given as a number, how many of its last casualties the dice picked.
+    pub picked: PerSide<Option<usize>>,
+    /// The damage that its survivors took. This and `picked` let it be counted again, so only the last battle needs them.
+    pub wounds: Vec<Wound>,
 }
 
 /// A count of one side's units in a battle.
@@ -130,6 +143,10 @@ impl Meeting {
         self.armies[side].get(1..).unwrap_or_default()
     }
 
+    pub fn has_army(&self, army: &str) -> bool {
+        self.armies.0.iter().flatten().any(|own| own == army)
+    }
+
     /// `Grayrock with Greenglade`.
     pub fn party(&self, side: SideId) -> String {
         match self.supports(side) {
@@ -152,6 +169,8 @@ impl FoughtBattle {
             returned: Vec::new(),
             promoted: Vec::new(),
             recruits: Vec::new(),
+            picked: PerSide::default(),
+            wounds: Vec::new(),
         }
     }
 
@@ -180,6 +199,10 @@ impl CampaignState {
     pub fn battle(&self, name: &str) -> Option<&FoughtBattle> {
         let key = name_key(name);
         self.battles.iter().find(|battle| name_key(&battle.meeting.name) == key)
+    }
+
+    pub fn unit_mut(&mut self, number: u32) -> Option<&mut RosterUnit> {
+        self.units.iter_mut().find(|unit| unit.number == number)
     }
 
     /// Those that have been fought, and then any that waits.

@@ -6,14 +6,15 @@ use super::dice::{CampaignRoll, shuffle};
 use super::fault::{CampaignFault, FaultCause, FixturePart};
 use super::roster::{RosterUnit, UnitStatus};
 use super::state::{FoughtBattle, FoughtBy, Meeting, UnitService};
-use crate::engine::battle::{Fate, SideId};
+use crate::engine::battle::{Fate, PerSide, SideId};
 use crate::words::counted;
 
 impl CampaignRules<'_> {
     /// Enters a battle that has a typed winner and was never set up. On a list of fixtures it is bloodless, unless it
     /// has losses typed.
     pub fn declare(&mut self, meeting: Meeting, winner: Option<SideId>) -> Result<(), CampaignFault> {
-        let has_typed_losses = self.setup.fixture(&meeting.name).is_some_and(|it| it.side_with_losses().is_some());
+        let typed = self.typed_losses(&meeting);
+        let has_typed_losses = typed.0.iter().any(Option::is_some);
         let mut fought = FoughtBattle::bloodless(meeting, FoughtBy::Declared, winner, PLAYERS_WORD.to_owned());
         let counts_marks = has_typed_losses || self.state.war.is_some();
         if counts_marks || self.setup.settings.experience {
@@ -21,7 +22,7 @@ impl CampaignRules<'_> {
         }
         if has_typed_losses || !fought.casualties.is_empty() {
             fought.fought_by = FoughtBy::OnTheTable;
-            self.add_typed_losses(&mut fought)?;
+            self.add_typed_losses(&mut fought, typed)?;
             self.recover(&mut fought);
         }
         self.enter(fought);
@@ -45,14 +46,26 @@ impl CampaignRules<'_> {
         for unit in taking_part(&mut self.state.units, &fought.meeting).into_values() {
             unit.is_marked = false;
         }
+        for unit in fought.casualties.iter().filter_map(|casualty| casualty.unit) {
+            self.state.claim_departure(unit);
+        }
+    }
+
+    /// Each side's, as the battle's fixture gives them.
+    pub fn typed_losses(&self, meeting: &Meeting) -> PerSide<Option<usize>> {
+        self.setup.fixture(&meeting.name).map(|fixture| fixture.losses).unwrap_or_default()
     }
 
     /// A typed number is the whole of a side's losses. The dice pick those who are not known already.
-    pub fn add_typed_losses(&mut self, fought: &mut FoughtBattle) -> Result<(), CampaignFault> {
+    pub fn add_typed_losses(
+        &mut self,
+        fought: &mut FoughtBattle,
+        losses: PerSide<Option<usize>>,
+    ) -> Result<(), CampaignFault> {
         let Some(fixture) = self.setup.fixture(&fought.meeting.name) else { return Ok(()) };
         let mut dice = CampaignRoll::TableLosses.dice(fought.meeting.seed);
         for side in SideId::BOTH {
-            let Some(typed) = fixture.losses[side] else { continue };
+            let Some(typed) = losses[side] else { continue };
             let party = fought.meeting.party(side);
             let known = fought.strength(side);
             if typed > known.start as usize && !self.is_trial {
@@ -69,7 +82,9 @@ impl CampaignRules<'_> {
             let is_standing = |part: &&mut UnitService| part.side == side && !part.is_general && !part.is_lost();
             let mut standing: Vec<_> = fought.meeting.parts.iter_mut().filter(is_standing).collect();
             shuffle(&mut standing, &mut dice);
-            for part in standing.into_iter().take(typed.saturating_sub(known.lost as usize)) {
+            standing.truncate(typed.saturating_sub(known.lost as usize));
+            fought.picked[side] = Some(standing.len());
+            for part in standing {
                 let Some(unit) = roll.get_mut(&part.unit) else { continue };
                 unit.status = UnitStatus::Lost;
                 part.fate = Some(Fate::Removed);

@@ -6,6 +6,7 @@ use super::{Campaign, NewFile};
 use crate::campaign::rules::aftermath;
 use crate::campaign::rules::course::{CampaignRules, RemainingPlan, RunLimits};
 use crate::campaign::rules::fault::{CampaignFault, CampaignSubject, FixturePart};
+use crate::campaign::rules::fixture::Fixture;
 use crate::campaign::rules::state::{FoughtBy, Meeting};
 use crate::campaign::rules::war::WarKind;
 use crate::engine::battle::SideId;
@@ -48,11 +49,20 @@ pub struct RunInProgress {
     pub size: usize,
 }
 
+/// How much of a battle the program is to fight.
+#[derive(Clone, Copy)]
+enum HowFar {
+    SetUp,
+    UntilAPlayerIsNeeded,
+    ToTheEnd,
+}
+
 impl Campaign<'_> {
     /// Takes in a battle that the player has fought. Neither this nor [`Campaign::step`] writes anything: the battles'
     /// workbooks are made for a campaign that will be saved in `folder`.
     pub fn begin(&mut self, plan: &CampaignPlan, folder: &FileName) -> Result<RunInProgress, Error> {
-        let mut faults = self.look_ahead();
+        let mut faults = self.writer().typed_over();
+        faults.append(&mut self.look_ahead());
         if plan.seasons.is_some() && self.state.map().is_none() {
             faults.push(Problem::general("Only a war on a map has seasons. Ask for a number of battles."));
         }
@@ -60,7 +70,6 @@ impl Campaign<'_> {
             return Err(self.error(faults));
         }
 
-        let remaining = RemainingPlan::new(&plan.limits(), &self.setup, &self.state);
         let folder = folder.within(&self.workbook.origin.battles_folder());
         match (self.state.waiting.take(), &plan.result) {
             (Some(meeting), _) => self.collect(meeting, plan, &folder)?,
@@ -68,8 +77,9 @@ impl Campaign<'_> {
                 let why = "No battle is waiting for a result. Give the campaign as it was saved when one was set up.";
                 return Err(self.error(vec![Problem::at(Asked::Result, why)]));
             }
-            (None, None) => {}
+            (None, None) => self.set_up_again(plan, &folder)?,
         }
+        let remaining = RemainingPlan::new(&plan.limits(), &self.setup, &self.state);
 
         let before = self.done();
         let settings = &self.setup.settings;
@@ -88,21 +98,42 @@ impl Campaign<'_> {
     pub fn step(&mut self, run: &mut RunInProgress) -> Result<Option<usize>, Error> {
         let RunInProgress { remaining, folder, .. } = run;
         let Some(fixture) = self.carry_out(|rules| rules.next(remaining))? else {
-            self.warn_of_leftovers();
+            self.warn_of_leftovers(remaining);
             return Ok(None);
         };
-        let meeting = self.carry_out(|rules| Ok(rules.meet(&fixture)))?;
-        if let Some(mut meeting) = self.carry_out(|rules| rules.settle_unfought(meeting))? {
-            let BattleToFight { mut battle, file_name, field } = self.set_up(&fixture, &mut meeting)?;
-            if remaining.battles > 0 {
-                battle.fight(battle.staff(), None);
-            }
-            let name = format!("{:02}-{file_name}", self.state.battles.len() + 1);
-            self.keep(meeting, battle, &field, &folder.join(&name))?;
-        }
+        let how_far = if remaining.battles > 0 { HowFar::UntilAPlayerIsNeeded } else { HowFar::SetUp };
+        self.settle(&fixture, how_far, folder)?;
         remaining.battles = remaining.battles.saturating_sub(1);
         self.repack();
         Ok(Some((self.done() - run.before).min(run.size)))
+    }
+
+    fn settle(&mut self, fixture: &Fixture, how_far: HowFar, folder: &FileName) -> Result<(), Error> {
+        let meeting = self.carry_out(|rules| Ok(rules.meet(fixture)))?;
+        let Some(mut meeting) = self.carry_out(|rules| rules.settle_unfought(meeting))? else { return Ok(()) };
+        let BattleToFight { mut battle, file_name, field } = self.set_up(fixture, &mut meeting)?;
+        match how_far {
+            HowFar::SetUp => {}
+            HowFar::UntilAPlayerIsNeeded => drop(battle.fight(battle.staff(), None)),
+            HowFar::ToTheEnd => self.fight_to_the_end(&meeting, &mut battle),
+        }
+        let name = format!("{:02}-{file_name}", self.state.battles.len() + 1);
+        self.keep(meeting, battle, &field, &folder.join(&name))
+    }
+
+    /// Sets up a battle in place of any that has been withdrawn. After a new result it may be another.
+    fn set_up_again(&mut self, plan: &CampaignPlan, folder: &FileName) -> Result<(), Error> {
+        let Some(mut fixture) = self.amendments.withdrawn.clone() else { return Ok(()) };
+        if self.amendments.recounted.is_some() {
+            let limits = RunLimits { set_up: true, ask_action: plan.ask_action, ..RunLimits::default() };
+            let mut remaining = RemainingPlan::new(&limits, &self.setup, &self.state);
+            let Some(next) = self.carry_out(|rules| rules.next(&mut remaining))? else { return Ok(()) };
+            // The player may have chosen the ground for it.
+            let is_same_place = next.site.is_some() && next.site == fixture.site;
+            fixture =
+                if is_same_place { Fixture { field: fixture.field, preset: fixture.preset, ..next } } else { next };
+        }
+        self.settle(&fixture, if plan.finish { HowFar::ToTheEnd } else { HowFar::SetUp }, folder)
     }
 
     /// A battle's names are allocated among the large buffers that packed its workbook, and keep the system's allocator
@@ -136,7 +167,10 @@ impl Campaign<'_> {
     }
 
     /// Has the rules do something, and gives each of their warnings and any fault its cell.
-    fn carry_out<T>(&mut self, deed: impl FnOnce(&mut CampaignRules) -> Result<T, CampaignFault>) -> Result<T, Error> {
+    pub(super) fn carry_out<T>(
+        &mut self,
+        deed: impl FnOnce(&mut CampaignRules) -> Result<T, CampaignFault>,
+    ) -> Result<T, Error> {
         let mut warnings = Vec::new();
         let mut rules =
             CampaignRules { setup: &self.setup, state: &mut self.state, warnings: &mut warnings, is_trial: false };
@@ -156,20 +190,28 @@ impl Campaign<'_> {
         }
     }
 
-    /// Rows that a war which is over will never come to.
-    fn warn_of_leftovers(&mut self) {
-        if self.result().is_some()
-            && let Some(row) = self.setup.to_come(&self.state).next()
-        {
-            let why = format!("The war is over, so {} and any battles below it are not fought.", row.name);
-            self.warnings.push(Problem::at(self.sheets().place_in(row, FixturePart::Name), why));
+    /// Rows that a war which is over will never come to, or a typed result that was to be taken in and must wait.
+    fn warn_of_leftovers(&mut self, plan: &RemainingPlan) {
+        let Some(next) = self.remaining().first().map(|name| (*name).to_owned()) else { return };
+        let mut to_come = self.setup.to_come(&self.state);
+        let (row, why) = if self.result().is_some() {
+            (to_come.next(), format!("The war is over, so {next} and any battles below it are not fought."))
+        } else {
+            let is_untaken = |it: &&Fixture| plan.takes_results && it.winner.is_some();
+            let typed = to_come.find(is_untaken).filter(|it| it.name != next);
+            (typed, format!("This result is not counted yet, since {next} comes first and has none."))
+        };
+        if let Some(row) = row {
+            let warning = Problem::at(self.sheets().place_in(row, FixturePart::Name), why);
+            drop(to_come);
+            self.warnings.push(warning);
         }
     }
 
     /// Takes in the battle that was set up, if the player has decided it. Otherwise it goes on waiting.
     fn collect(&mut self, meeting: Meeting, plan: &CampaignPlan, folder: &FileName) -> Result<(), Error> {
         let typed = self.carry_out(|rules| rules.typed_winner(&meeting))?;
-        let (path, mut battle) = self.find_result(&meeting, plan)?;
+        let (path, mut battle) = self.find_result(&meeting, plan.result.as_ref())?;
         // One that is not within the campaign's folder would be left behind when that is moved.
         let is_copied_in = plan.result.is_some() && self.is_outside(&path, folder);
         let kept = if is_copied_in { folder.join(&path.last()) } else { path.clone() };
@@ -194,19 +236,24 @@ impl Campaign<'_> {
         };
 
         if battle.was_finished() && fought_by == FoughtBy::OnTheTable {
-            let why = format!("This has another result for {}. The Winner that was typed overrules it.", meeting.name);
-            self.warnings.push(Problem::at(Location::named(&path), why));
+            let why = format!("The Winner that was typed for {} overrules the result in this workbook.", meeting.name);
+            self.warnings.push(Problem::at(Location::named(&path), why).guessed());
         }
         let file = if kept == path { path } else { self.file(self.store.read(&path)?, &path, &kept) };
         self.workbook.files.insert(meeting.name.clone(), file);
         self.carry_out(|rules| rules.take_in(meeting, battle.chronicle(), fought_by, winner))
     }
 
-    fn find_result(&self, meeting: &Meeting, plan: &CampaignPlan) -> Result<handover::BattleCopy, Error> {
-        if let Some(path) = &plan.result {
+    pub(super) fn find_result(
+        &self,
+        meeting: &Meeting,
+        named: Option<&FileName>,
+    ) -> Result<handover::BattleCopy, Error> {
+        if let Some(path) = named {
             return handover::named(self.store, meeting, path);
         }
-        let known: Vec<&FileName> = self.state.meetings().filter_map(|other| self.file_of(other)).collect();
+        let known: Vec<&FileName> =
+            self.state.battles.iter().filter_map(|other| self.file_of(&other.meeting)).collect();
         let set_up_in = self.file_of(meeting).cloned().unwrap_or_default();
         handover::search(self.store, meeting, &set_up_in, &self.path.folder(), &known)
     }

@@ -95,7 +95,9 @@ impl Campaign<'_> {
             set.push((WorkbookSetting::Preset.to_string(), preset.to_string()));
         }
         set.extend_from_slice(&terms.flagged);
-        BattleOptions { set, restart: true, begun_under: Some(self.state.edition), ..BattleOptions::default() }
+        let begun_under = Some(self.state.edition);
+        let is_of_old_campaign = self.workbook.origin.is_old();
+        BattleOptions { set, restart: true, begun_under, is_of_old_campaign, ..BattleOptions::default() }
     }
 
     /// `None` unless the fixture's field is a built-in one, or is to be rolled.
@@ -168,7 +170,8 @@ impl Campaign<'_> {
         let failed = |error: Error| self.cannot_set_up(fixture, &error.problems);
         let bytes = reading.redeploy(&setup, commanders, origin).map_err(failed)?;
         let bytes = with_rules(bytes, &reading, meeting, origin).map_err(failed)?;
-        let battle = WorkbookBattle::open(bytes, &(&file_name).into(), &BattleOptions::default()).map_err(failed)?;
+        let options = BattleOptions { is_of_old_campaign: self.workbook.origin.is_old(), ..BattleOptions::default() };
+        let battle = WorkbookBattle::open(bytes, &(&file_name).into(), &options).map_err(failed)?;
 
         if let Some(why) = misreading(&setup, &battle.setup().units) {
             return Err(self.cannot_set_up(fixture, &[Problem::general(why)]));
@@ -258,7 +261,7 @@ fn with_rules(
         extras.push(("events", String::new()));
     }
 
-    let old = Table::<RulesColumn>::named(&book, &mut Problems::default());
+    let old = Table::<RulesColumn>::find(&book, &mut Problems::default());
     let mut edit = Edit::new(&book);
     let sheet = rules_sheet(terms.preset, &reading.rules.settings, &extras);
     match old {

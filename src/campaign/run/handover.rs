@@ -69,7 +69,7 @@ pub fn search(
 }
 
 /// How far a copy has got, to compare with others: its turn, and then whether the player has edited it.
-fn progress(battle: &WorkbookBattle) -> (u16, bool) {
+pub fn progress(battle: &WorkbookBattle) -> (u16, bool) {
     if battle.was_finished() {
         return (u16::MAX, true);
     }

@@ -5,12 +5,12 @@ use std::collections::HashSet;
 use super::Campaign;
 use crate::campaign::rules::fault::CampaignSubject;
 use crate::campaign::rules::fixture::Fixture;
-use crate::engine::battle::Troops;
+use crate::engine::battle::{Ground, Terrains, Troops};
 use crate::engine::rules::Combat;
 use crate::problem::{Problem, Problems};
 use crate::words::{Worded, suggestion};
 use crate::workbook::WorkbookReading;
-use crate::workbook::sheets::read_troops;
+use crate::workbook::sheets::{TerrainColumn, TroopsColumn, read_troops};
 
 impl Campaign<'_> {
     /// A battle for each field and preset that may still be fought over.
@@ -30,6 +30,7 @@ impl Campaign<'_> {
     pub(super) fn look_ahead(&mut self) -> Vec<Problem> {
         let mut errors = Vec::new();
         let mut tables = Vec::<Troops>::new();
+        let mut terrain_in_use = HashSet::new();
         for fixture in &self.fields_ahead() {
             match self.read_field(fixture, &[]) {
                 Ok(reading) => {
@@ -37,6 +38,7 @@ impl Campaign<'_> {
                     let in_field = |it: &Problem| it.told_at(&place, &format!("In {}, ", fixture.field.name));
                     self.warnings.extend(reading.problems.warnings.iter().map(in_field));
                     self.warn_of_unread(&reading);
+                    terrain_in_use.extend(self.terrain_rows_on(&reading));
                     tables.push(reading.rules.troops);
                 }
                 Err(mut problems) => {
@@ -47,6 +49,10 @@ impl Campaign<'_> {
             }
         }
         self.check_recruit_types(&tables, &mut errors);
+        if errors.is_empty() && !tables.is_empty() {
+            self.warn_of_idle_troops(&tables);
+            self.warn_of_idle_terrain(&terrain_in_use);
+        }
 
         // With a faulty sheet, or no battle left to fight, its types have not come by way of any field.
         for combat in Combat::ALL {
@@ -91,6 +97,48 @@ impl Campaign<'_> {
         }
         let (_, faults) = theatre.typed_orders(map.seasons.len() + 1, &theatre.armies(&self.state));
         self.sheets().problems(faults)
+    }
+
+    /// Names each type of the player's own that no unit or recruit is of.
+    fn warn_of_idle_troops(&mut self, tables: &[Troops]) {
+        let Some(sheet) = &self.workbook.house_rules.troops else { return };
+        let recruits = self.setup.recruits.0.iter().map(|recruit| &*recruit.kind);
+        let kinds: HashSet<&str> = self.state.units.iter().map(|unit| &*unit.kind).chain(recruits).collect();
+        for row in sheet.rows() {
+            let name = row.text(TroopsColumn::Type);
+            let is_standard = Combat::ALL.iter().any(|combat| combat.standard_troops().named(&name).is_some());
+            let is_in_use = tables.iter().any(|troops| kinds.iter().any(|it| troops.find(it) == troops.find(&name)));
+            if !is_standard && !is_in_use {
+                let near = suggestion(&name, self.state.units.iter().map(|unit| &*unit.kind));
+                let why = format!("No unit or recruit is of the Type \"{name}\", so this row does nothing.{near}");
+                self.warnings.push(Problem::at(row.place(TroopsColumn::Type), why));
+            }
+        }
+    }
+
+    /// The rows of the campaign's Terrain sheet whose terrain this field has.
+    fn terrain_rows_on(&self, field: &WorkbookReading) -> Vec<u32> {
+        let ground: Ground = field.board.iter().flat_map(|board| board.ground.values().copied()).collect();
+        let is_there = |word: &str| field.rules.terrains.find(word).is_some_and(|it| ground.includes(it));
+        let rows = self.workbook.house_rules.terrain.iter().flat_map(|sheet| sheet.rows());
+        rows.filter(|row| is_there(&row.text(TerrainColumn::Terrain))).map(|row| row.number).collect()
+    }
+
+    /// Names each terrain of the player's own that no field has. Those of battles that are over are not looked at.
+    fn warn_of_idle_terrain(&mut self, in_use: &HashSet<u32>) {
+        let Some(sheet) = &self.workbook.house_rules.terrain else { return };
+        if self.state.war.is_none() && self.state.meetings().next().is_some() {
+            return;
+        }
+        let usual = Terrains::default();
+        for row in sheet.rows().filter(|row| !in_use.contains(&row.number)) {
+            let name = row.text(TerrainColumn::Terrain);
+            if usual.find(&name).is_none() {
+                let why =
+                    format!("No field has \"{name}\", so this row does nothing.{}", suggestion(&name, usual.names()));
+                self.warnings.push(Problem::at(row.place(TerrainColumn::Terrain), why));
+            }
+        }
     }
 
     /// Warns, once, of values on the campaign's own sheets that the rules of this field do not read.

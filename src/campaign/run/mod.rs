@@ -4,6 +4,7 @@
 //! joins the two, and is the only part of a campaign that opens files.
 
 pub mod advance;
+mod amend;
 mod field;
 pub mod forecast;
 mod handover;
@@ -30,6 +31,7 @@ pub struct Campaign<'s> {
     pub setup: CampaignSetup,
     /// Those of reading, then of fighting, then of writing.
     pub warnings: Vec<Problem>,
+    pub amendments: amend::Amendments,
     pub path: FileName,
     /// The file as it was read.
     pub bytes: Vec<u8>,

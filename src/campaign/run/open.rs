@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::Campaign;
+use super::amend::Amendments;
 use crate::campaign::rules::experience::count_victories;
 use crate::campaign::rules::state::CampaignState;
 use crate::campaign::rules::war::map::{RealmCommander, Theatre};
@@ -17,7 +18,7 @@ use crate::workbook::BattleOptions;
 use crate::xlsx::Book;
 
 impl<'s> Campaign<'s> {
-    /// Writes nothing, and opens no other file. The error has every problem that was found.
+    /// Writes nothing. The error has every problem that was found.
     pub fn open(store: &'s dyn Store, path: &FileName, options: &BattleOptions) -> Result<Self, Error> {
         let bytes = store.read(path)?;
         let book = Book::from_bytes(bytes.clone()).map_err(|error| Error::from(error).in_file(path))?;
@@ -25,16 +26,17 @@ impl<'s> Campaign<'s> {
         problems.warnings.extend(store.caution(path));
         let reading = read_campaign(book, path, options, &mut problems).map_err(|error| error.in_file(path))?;
 
-        let CampaignReading { mut workbook, mut setup, mut state } = reading;
+        let CampaignReading { mut workbook, mut setup, mut state, edits } = reading;
         count_victories(&mut state);
         find_moved_battles(&mut workbook, store, &path.folder());
         setup.commanders = appoint(options, &state, setup.theatre.as_mut(), &mut problems);
-        let campaign = Self {
+        let mut campaign = Self {
             store,
             title: workbook.terms.title.clone().unwrap_or_else(|| workbook.origin.name.clone()),
             state,
             setup,
             warnings: problems.warnings,
+            amendments: Amendments::default(),
             path: path.clone(),
             bytes,
             workbook,
@@ -42,7 +44,11 @@ impl<'s> Campaign<'s> {
             illustrator: None,
             strict: options.strict,
         };
-        if problems.errors.is_empty() { Ok(campaign) } else { Err(campaign.with_faults_ahead(problems.errors)) }
+        if !problems.errors.is_empty() {
+            return Err(campaign.with_faults_ahead(problems.errors));
+        }
+        campaign.take_in_edits(edits)?;
+        Ok(campaign)
     }
 
     /// An error for these problems, and for any that the battles still to come would meet.

@@ -1,6 +1,6 @@
 //! The Armies sheet, and which of the books' units each of its rows is.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use crate::campaign::rules::roster::{ArmyWing, DISBANDED, MOST_UNITS, RosterUnit, UnitStatus};
 use crate::campaign::rules::state::CampaignState;
@@ -31,6 +31,19 @@ worded! {
 impl Column for ArmiesColumn {
     const SHEET: &'static str = "Armies";
     const NEEDED: &'static [&'static [Self]] = &[&[Self::Army], &[Self::Name, Self::Type]];
+    const OTHER_NAMES: &'static [&'static str] = &["Roster", "Order of battle", "OOB", "Forces", "Army lists"];
+    const IS_KEPT_UP: bool = true;
+
+    fn other_headings(self) -> &'static [&'static str] {
+        match self {
+            Self::Army => &["force", "corps"],
+            Self::Nation => &["realm", "kingdom"],
+            Self::Name => &["regiment"],
+            Self::Quality => &["grade", "experience"],
+            Self::Province => &["location", "position", "station"],
+            _ => &[],
+        }
+    }
 
     fn is_spent(row: &Row<Self>) -> bool {
         UnitStatus::from_word(&row.text(Self::Status)).is_some_and(|status| status != UnitStatus::Ready)
@@ -42,12 +55,28 @@ pub struct ArmiesSheet {
     pub table: Table<ArmiesColumn>,
     /// The row of each unit that has one, by its roll number.
     rows: HashMap<u32, u32>,
+    /// Those of recruits who have been taken back.
+    pub spare_rows: Vec<u32>,
+    /// Each army that would now take the field otherwise than after the last run, but for losses, with a cell that says so.
+    pub changes: Vec<(String, Location)>,
 }
 
 impl ArmiesSheet {
     /// `None` for a unit that has been struck off, and for a recruit that has yet to be written.
     pub fn row_of(&self, unit: &RosterUnit) -> Option<u32> {
         self.rows.get(&unit.number).copied()
+    }
+
+    /// Parts the recruits who have been taken back from their rows, which are then spare. Another recruit may have the
+    /// number of one.
+    pub fn release_rows(&mut self, before: &[RosterUnit], now: &[RosterUnit]) {
+        let now: HashMap<u32, &RosterUnit> = now.iter().map(|unit| (unit.number, unit)).collect();
+        for was in before {
+            let is_same = now.get(&was.number).is_some_and(|unit| unit.army == was.army && unit.kind == was.kind);
+            if !is_same {
+                self.spare_rows.extend(self.rows.remove(&was.number));
+            }
+        }
     }
 
     /// That of a unit, by its roll number. For a column that the sheet lacks, it is the cell of the unit's army.
@@ -66,54 +95,123 @@ struct RosterRow {
     place: Location,
 }
 
+/// A row of a unit that the books have on the roll.
+pub struct KnownRow<'k> {
+    pub row: Row<'k, ArmiesColumn>,
+    pub typed: RosterUnit,
+    pub booked: &'k RosterUnit,
+}
+
+/// In the order of the sheet. Any faults are left for [`take_in`] to find.
+pub fn known_rows<'k>(table: &'k Table<ArmiesColumn>, state: &'k CampaignState) -> Vec<KnownRow<'k>> {
+    let unheeded = &mut Problems::default();
+    let entries = read(table, state.war_kind(), unheeded);
+    let pairs = pair(&entries, &state.units, unheeded);
+    let rows: HashMap<u32, _> = table.rows().map(|row| (row.number, row)).collect();
+    let mut known = Vec::new();
+    for (entry, index) in entries.into_iter().zip(pairs) {
+        if let (Some(index), Some(&row)) = (index, rows.get(&entry.row))
+            && state.units[index].is_on_roll
+        {
+            known.push(KnownRow { row, typed: entry.unit, booked: &state.units[index] });
+        }
+    }
+    known
+}
+
 /// Lays the sheet over the books' units: recruits join them, and those whose rows are gone are struck off.
+/// `knows_all` is false for the books of an old format, which have no Quality or Wing.
 pub fn take_in(
     table: Table<ArmiesColumn>,
     war: WarKind,
+    knows_all: bool,
     state: &mut CampaignState,
     problems: &mut Problems,
 ) -> ArmiesSheet {
     let entries = read(&table, war, problems);
-    let mut rows = HashMap::new();
     let known = pair(&entries, &state.units, problems);
     let mut old: Vec<Option<RosterUnit>> = std::mem::take(&mut state.units).into_iter().map(Some).collect();
     let mut last_number = old.iter().flatten().map(|unit| unit.number).max().unwrap_or(0);
-    // For each old army, the army that each of its units is in now.
-    let mut transfers = BTreeMap::<String, Vec<String>>::new();
-    let old_armies: Vec<String> = old.iter().flatten().map(|unit| unit.army.clone()).collect();
+    tell_of_crossed_out(&table, &old, problems);
+    let mut sheet = ArmiesSheet { table, rows: HashMap::new(), spare_rows: Vec::new(), changes: Vec::new() };
 
-    for (RosterRow { mut unit, has_status, row, .. }, known) in in_old_order(entries.into_iter().zip(known).collect()) {
+    for (RosterRow { mut unit, row, place, .. }, known) in in_old_order(entries.into_iter().zip(known).collect()) {
         if let Some(was) = known.and_then(|index| old[index].take()) {
-            unit.number = was.number;
-            if !has_status {
-                unit.status = was.status;
+            sheet.rows.insert(was.number, row);
+            sheet.lay_over(&mut unit, &was, problems);
+            if unit.name != was.name {
+                state.rename_casualties(unit.number, &unit.name);
             }
-            unit.is_marked = unit.is_gone() && was.is_ready();
-            if table.col(ArmiesColumn::Strength).is_none() || unit.health == was.health {
-                unit.health = was.health;
-                unit.measure = was.measure;
+            if let Some(column) = change_in_line_up(&unit, &was, knows_all) {
+                let cell = sheet.cell(unit.number, column);
+                sheet.changes.extend([(was.army, cell.clone()), (unit.army.clone(), cell)]);
             }
-            transfers.entry(was.army).or_default().push(unit.army.clone());
         } else {
             last_number = last_number.saturating_add(1);
             unit.number = last_number;
             unit.is_marked = unit.is_gone() && state.battles.is_empty();
+            sheet.rows.insert(unit.number, row);
+            if unit.is_ready() {
+                sheet.changes.push((unit.army.clone(), place));
+            }
         }
-        rows.insert(unit.number, row);
         state.units.push(unit);
     }
-    state.units.extend(old.into_iter().flatten().map(|unit| RosterUnit { is_on_roll: false, ..unit }));
+    for unit in old.into_iter().flatten() {
+        if unit.is_ready() {
+            sheet.changes.push((unit.army.clone(), Location::sheet(&sheet.table.name)));
+        }
+        state.units.push(RosterUnit { is_on_roll: false, ..unit });
+    }
+    sheet
+}
 
-    // An army all of whose units are under one new name has been renamed, and keeps its past.
-    for (was, mut now) in transfers {
-        now.dedup();
-        if let [now] = &now[..]
-            && !old_armies.contains(now)
-        {
-            state.rename_army(&was, now);
+/// A player may cross a unit off as a tally while a battle is fought, and not mean to be rid of it.
+fn tell_of_crossed_out(table: &Table<ArmiesColumn>, books: &[Option<RosterUnit>], problems: &mut Problems) {
+    for row in table.crossed_out_rows() {
+        let number = row.text(ArmiesColumn::Number);
+        if let Some(unit) = books.iter().flatten().find(|unit| unit.is_on_roll && unit.number.to_string() == number) {
+            let taken = format!("{} is crossed out, and so is taken to be struck off the roll.", unit.name);
+            let fix = "If it fell in a battle, make its Status lost. To keep it, take off the strikethrough.";
+            problems.guess(row.place(ArmiesColumn::Name), format!("{taken} {fix}"));
         }
     }
-    ArmiesSheet { table, rows }
+}
+
+impl ArmiesSheet {
+    /// Gives a unit what its row cannot say of it.
+    fn lay_over(&self, unit: &mut RosterUnit, was: &RosterUnit, problems: &mut Problems) {
+        if unit.number != 0 && unit.number != was.number {
+            let cause = format!("{} is in the books with the Roll number {}.", unit.name, was.number);
+            problems
+                .error(self.cell(was.number, ArmiesColumn::Number), format!("{cause} Put that back, or clear this."));
+        }
+        unit.number = was.number;
+        if self.table.col(ArmiesColumn::Status).is_none() {
+            unit.status = was.status;
+            unit.is_disbanded = was.is_disbanded;
+        }
+        unit.is_marked = unit.is_gone() && was.is_ready();
+        if self.table.col(ArmiesColumn::Strength).is_none() || unit.health == was.health {
+            unit.health = was.health;
+            unit.measure = was.measure;
+        }
+    }
+}
+
+/// The column whose change would have a unit take the field otherwise. Losses and damage are those of a battle.
+fn change_in_line_up(unit: &RosterUnit, was: &RosterUnit, knows_all: bool) -> Option<ArmiesColumn> {
+    if unit.is_gone() || (!unit.is_ready() && !was.is_ready()) {
+        return None;
+    }
+    let changes = [
+        (ArmiesColumn::Status, unit.is_ready() != was.is_ready()),
+        (ArmiesColumn::Army, unit.army != was.army),
+        (ArmiesColumn::Type, name_key(&unit.kind) != name_key(&was.kind)),
+        (ArmiesColumn::Quality, knows_all && unit.quality != was.quality),
+        (ArmiesColumn::Wing, knows_all && unit.wing != was.wing),
+    ];
+    changes.into_iter().find(|(_, is_changed)| *is_changed).map(|(column, _)| column)
 }
 
 /// An army deploys in the order of its units, so those that are known keep theirs however the sheet has been sorted.

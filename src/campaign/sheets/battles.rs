@@ -1,12 +1,13 @@
 //! The Battles sheet, and which of its rows have been fought.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use super::cells::ListSheet;
+use super::history::{self, BattleEdits};
 use crate::campaign::rules::fault::{CampaignSubject, FixturePart};
 use crate::campaign::rules::fixture::{Fixture, FixtureArmy, MOST_BATTLES, NamedField, OPEN_FIELD};
 use crate::campaign::rules::settings::CampaignSettings;
-use crate::campaign::rules::state::{ATTACKER, CampaignState, DEFENDER, Meeting};
+use crate::campaign::rules::state::CampaignState;
 use crate::campaign::rules::war::WarKind;
 use crate::campaign::rules::war::politics::PoliticalAction;
 use crate::engine::battle::{PerSide, SideId};
@@ -38,12 +39,15 @@ worded! {
 }
 
 impl BattlesColumn {
+    pub const ARMY: PerSide<Self> = PerSide([Self::Attacker, Self::Defender]);
+    pub const SUPPORT: PerSide<Self> = PerSide([Self::AttackerSupport, Self::DefenderSupport]);
     pub const LOST: PerSide<Self> = PerSide([Self::AttackerLost, Self::DefenderLost]);
 
     pub fn of(part: FixturePart) -> Self {
         match part {
             FixturePart::Name => Self::Battle,
             FixturePart::Field => Self::Field,
+            FixturePart::Preset => Self::Preset,
             FixturePart::Winner => Self::Winner,
             FixturePart::Losses(side) => Self::LOST[side],
             FixturePart::Action => Self::Action,
@@ -55,6 +59,20 @@ impl BattlesColumn {
 impl Column for BattlesColumn {
     const SHEET: &'static str = "Battles";
     const NEEDED: &'static [&'static [Self]] = &[&[Self::Attacker], &[Self::Defender]];
+    const OTHER_NAMES: &'static [&'static str] = &["Fixtures", "Schedule", "Engagements"];
+    const IS_KEPT_UP: bool = true;
+
+    fn other_headings(self) -> &'static [&'static str] {
+        match self {
+            Self::Battle => &["engagement", "fixture"],
+            Self::AttackerSupport => &["attacking support", "attacker allies"],
+            Self::DefenderSupport => &["defending support", "defender allies"],
+            Self::Preset => &["ruleset"],
+            Self::AttackerLost => &["attacker casualties"],
+            Self::DefenderLost => &["defender casualties"],
+            _ => &[],
+        }
+    }
 
     fn is_spent(row: &Row<Self>) -> bool {
         !row.text(Self::Winner).is_empty()
@@ -62,59 +80,76 @@ impl Column for BattlesColumn {
 }
 
 /// A row that names a battle.
-struct BattleRow<'t> {
-    row: Row<'t, BattlesColumn>,
-    fixture: Fixture,
+pub struct BattleRow<'t> {
+    pub row: Row<'t, BattlesColumn>,
+    pub fixture: Fixture,
     /// Its Order fought.
-    order: Option<u32>,
+    pub order: Option<u32>,
+    table: &'t Table<BattlesColumn>,
 }
 
-/// Reads the rows, and gives the books' battles the names that they now have there.
+impl BattleRow<'_> {
+    /// Whether the sheet has the column at all.
+    pub fn has(&self, column: BattlesColumn) -> bool {
+        self.table.col(column).is_some()
+    }
+}
+
+pub struct BattlesReading {
+    pub sheet: ListSheet<BattlesColumn>,
+    pub fixtures: Vec<Fixture>,
+    pub edits: BattleEdits,
+}
+
+/// Reads the rows, and holds those of the books' battles against the books. `is_old` is for books of an old format.
 pub fn take_in(
     table: Table<BattlesColumn>,
     settings: &CampaignSettings,
+    is_old: bool,
     state: &mut CampaignState,
     problems: &mut Problems,
-) -> (ListSheet<BattlesColumn>, Vec<Fixture>) {
+) -> BattlesReading {
     let war = state.war_kind();
     let is_war = war != WarKind::Fixtures;
     let mut seen = HashMap::new();
     let mut rows = read_rows(&table, is_war, &mut seen, problems);
-    if is_war && state.meetings().next().is_none() {
-        refuse_old_rows(&rows, problems);
-    }
-    follow_renames(&rows, state, problems);
+    let mut edits = BattleEdits::default();
     if let Some(dropped) = state.waiting.take_if(|waiting| !seen.contains_key(&name_key(&waiting.name))) {
-        let fate = if is_war {
-            "If the war still calls for it, it is set up afresh."
-        } else {
-            "It is called off, and costs nothing."
-        };
-        let why = format!("{} was set up, but its row is gone. {fate}", dropped.name);
-        problems.warn(Location::sheet(&table.name), why);
+        let fate = if is_war { "If the war still calls for it, it is set up afresh." } else { "It costs nothing." };
+        let why = format!("{} is taken to be called off, since its row is gone. {fate}", dropped.name);
+        problems.guess(Location::sheet(&table.name), why);
+        edits.is_called_off = true;
     }
+    let places = match_with_books(&rows, state, problems);
 
-    let armies = state.armies();
+    let armies: Vec<String> = state.armies().into_iter().map(str::to_owned).collect();
+    let armies: Vec<&str> = armies.iter().map(String::as_str).collect();
     let mut earlier: Vec<String> = state.meetings().map(|meeting| meeting.name.clone()).collect();
-    let met: HashSet<&str> = state.meetings().map(|meeting| &*meeting.name).collect();
-    let fought: HashSet<&str> = state.battles.iter().map(|battle| &*battle.meeting.name).collect();
-    for BattleRow { row, fixture, .. } in &mut rows {
-        let is_fought = fought.contains(&*fixture.name);
-        // On a list of fixtures, such columns may be the player's own and look the figures up on Results.
-        if is_war || !is_fought {
-            read_result(row, fixture, war, problems);
+    for (row, place) in rows.iter_mut().zip(places) {
+        let names = FixtureNames { armies: &armies, earlier: &earlier, all: &seen };
+        let is_fought = place.is_some_and(|index| index < state.battles.len());
+        // On a list of fixtures, a column of losses may be the player's own, with his own words in it.
+        let mut unheeded = Problems::default();
+        read_result(&row.row, &mut row.fixture, war, if is_fought && !is_war { &mut unheeded } else { problems });
+
+        let Some(index) = place else {
+            read_terms(&row.row, &mut row.fixture, war, settings, &names, problems);
+            refuse_losses_without_winner(row, problems);
+            earlier.push(row.fixture.name.clone());
+            continue;
+        };
+        if is_old {
+            history::learn_terms(row, index, &names, state);
         }
-        if !is_fought {
-            fixture.preset = row.read(BattlesColumn::Preset, problems, Preset::read);
-        }
-        if !met.contains(&*fixture.name) {
-            let names = FixtureNames { armies: &armies, earlier: &earlier, all: &seen };
-            read_terms(row, fixture, war, settings, &names, problems);
-            earlier.push(fixture.name.clone());
+        if is_fought {
+            history::check_fought(row, index, &names, state, &mut edits, problems);
+        } else {
+            read_terms(&row.row, &mut row.fixture, war, settings, &names, problems);
+            history::check_waiting(row, &names, state, &mut edits, problems);
         }
     }
     let (rows, fixtures) = rows.into_iter().map(|it| (it.row.number, it.fixture)).unzip();
-    (ListSheet { table, rows }, fixtures)
+    BattlesReading { sheet: ListSheet::new(table, rows), fixtures, edits }
 }
 
 /// Reads each row's Battle, Winner and Order fought. `seen` gets the cell of each battle, by the key of its name.
@@ -154,19 +189,9 @@ fn read_rows<'t>(
         let field =
             NamedField { name: String::new(), named_by: CampaignSubject::Fixture(rows.len(), FixturePart::Field) };
         let fixture = Fixture { listed: Some(rows.len()), winner, ..Fixture::new(named, field) };
-        rows.push(BattleRow { row, fixture, order });
+        rows.push(BattleRow { row, fixture, order, table });
     }
     rows
-}
-
-/// For a war whose books are empty. An old row's losses and its action would be counted a second time.
-fn refuse_old_rows(rows: &[BattleRow], problems: &mut Problems) {
-    if let Some(BattleRow { row, .. }) = rows.iter().find(|row| row.order.is_some()) {
-        let cause = "This battle has an Order fought, but the campaign's books have no battles.";
-        let fix =
-            "To go on from the armies and the score as they stand, delete the old rows here and on any Moves sheet.";
-        problems.error(row.place(BattlesColumn::Order), format!("{cause} {fix}"));
-    }
 }
 
 /// What stands beside the Winner.
@@ -182,41 +207,55 @@ fn read_result(row: &Row<BattlesColumn>, fixture: &mut Fixture, war: WarKind, pr
     }
 }
 
-/// A battle is known by its name, or else by the number that we wrote in its row.
-fn follow_renames(rows: &[BattleRow], state: &mut CampaignState, problems: &mut Problems) {
-    let mut meetings: Vec<&mut Meeting> = state.meetings_mut().collect();
-    let by_name: HashMap<String, usize> =
-        meetings.iter().enumerate().map(|(at, it)| (name_key(&it.name), at)).collect();
-    // Rows that are known by name have the first claim.
-    let mut claims = Vec::new();
-    let mut by_number = Vec::new();
-    for row in rows {
-        if let Some(&index) = by_name.get(&name_key(&row.fixture.name)) {
-            claims.push((row, index));
-        } else if let Some(order) = row.order {
-            by_number.push((row, order as usize - 1));
+/// Each row's place among the books' meetings, which take the rows' spelling. Renames have been followed already, so
+/// any other row with an Order fought is a mistake.
+fn match_with_books(rows: &[BattleRow], state: &mut CampaignState, problems: &mut Problems) -> Vec<Option<usize>> {
+    let is_war = state.war.is_some();
+    let mut meetings: Vec<_> = state.meetings_mut().collect();
+    let by_name: HashMap<String, usize> = (0..).zip(&meetings).map(|(at, it)| (name_key(&it.name), at)).collect();
+    let mut places = Vec::new();
+    let mut is_told = false;
+    for BattleRow { row, fixture, order, .. } in rows {
+        let place = by_name.get(&name_key(&fixture.name)).copied();
+        places.push(place);
+        if let Some(index) = place {
+            meetings[index].name.clone_from(&fixture.name);
         }
-    }
-    claims.append(&mut by_number);
-
-    let mut taken = HashMap::new();
-    for (BattleRow { row, fixture, .. }, index) in claims {
-        let Some(meeting) = meetings.get_mut(index) else { continue };
-        match taken.insert(index, row) {
-            None => meeting.name.clone_from(&fixture.name),
-            Some(first) => {
-                let first = first.place(BattlesColumn::Battle);
-                let fix = "If this is a new battle, clear its Winner and Order fought.";
-                problems.error(
-                    row.place(BattlesColumn::Battle),
-                    format!("This row has the Order fought of the battle at {first}. {fix}"),
-                );
+        let Some(order) = *order else { continue };
+        let why = match (place, meetings.get(order as usize - 1)) {
+            (Some(index), _) if index + 1 == order as usize => continue,
+            (Some(index), _) => format!("{} is number {} in the books. Put that back.", fixture.name, index + 1),
+            (None, Some(other)) => {
+                format!(
+                    "This is the Order fought of {}. If this is a new battle, clear its Winner and this.",
+                    other.name
+                )
             }
-        }
+            // A list of fixtures whose books are deleted goes on from its Winners. A war's losses would count twice.
+            (None, None) if meetings.is_empty() && (!is_war || is_told) => continue,
+            (None, None) if meetings.is_empty() => {
+                is_told = true;
+                "This battle has an Order fought, but the campaign's books have no battles. To go on from the armies \
+                 and the score as they stand, delete the old rows here and on any Moves sheet."
+                    .to_owned()
+            }
+            (None, None) => "Order fought is filled in for you. Clear it: battles are fought from the top.".to_owned(),
+        };
+        problems.error(row.place(BattlesColumn::Order), why);
+    }
+    places
+}
+
+fn refuse_losses_without_winner(BattleRow { row, fixture, .. }: &BattleRow, problems: &mut Problems) {
+    if fixture.winner.is_none()
+        && let Some(side) = fixture.side_with_losses()
+    {
+        let why = "Losses are typed only for a battle fought on the table. Give its Winner too, or clear this.";
+        problems.error(row.place(BattlesColumn::LOST[side]), why);
     }
 }
 
-/// Where a battle that has not been set up is to be fought, and by whom.
+/// Where a battle is to be fought, how, and by whom.
 fn read_terms(
     row: &Row<BattlesColumn>,
     fixture: &mut Fixture,
@@ -230,15 +269,7 @@ fn read_terms(
         None if settings.usual_field != OPEN_FIELD => fixture.field = NamedField::usual(settings),
         None => {}
     }
-    if fixture.winner.is_none()
-        && let Some(side) = fixture.side_with_losses()
-    {
-        fixture.losses = PerSide::default();
-        let place = row.place(BattlesColumn::LOST[side]);
-        let why = "Losses are typed only for a battle fought on the table. Give its Winner too, or clear this.";
-        // A list of fixtures may have had such a column of the player's own before it meant anything.
-        if war == WarKind::Fixtures { problems.warn(place, why) } else { problems.error(place, why) }
-    }
+    fixture.preset = row.read(BattlesColumn::Preset, problems, Preset::read);
     read_armies(row, fixture, war, names, problems);
 }
 
@@ -250,10 +281,9 @@ fn read_armies(
     problems: &mut Problems,
 ) {
     let mut present = Vec::new();
-    for (side, own, support) in [
-        (ATTACKER, BattlesColumn::Attacker, BattlesColumn::AttackerSupport),
-        (DEFENDER, BattlesColumn::Defender, BattlesColumn::DefenderSupport),
-    ] {
+    for side in SideId::BOTH {
+        let own = BattlesColumn::ARMY[side];
+        let support = BattlesColumn::SUPPORT[side];
         if war == WarKind::Politics && row.is_empty(own) && row.is_empty(support) {
             continue;
         }
@@ -275,15 +305,15 @@ fn read_armies(
 }
 
 /// What a row may speak of.
-struct FixtureNames<'n> {
-    armies: &'n [&'n str],
-    earlier: &'n [String],
+pub struct FixtureNames<'n> {
+    pub armies: &'n [&'n str],
+    pub earlier: &'n [String],
     /// Every row's battle, by its key.
-    all: &'n HashMap<String, Location>,
+    pub all: &'n HashMap<String, Location>,
 }
 
 impl FixtureNames<'_> {
-    fn party(&self, text: &str) -> Result<FixtureArmy, String> {
+    pub fn party(&self, text: &str) -> Result<FixtureArmy, String> {
         let not_an_army = match pick(text, self.armies.iter().copied(), "one of the armies") {
             Ok(index) => return Ok(FixtureArmy::Army(self.armies[index].to_owned())),
             Err(why) => why,
@@ -322,7 +352,7 @@ impl FixtureNames<'_> {
     }
 
     /// A list of armies, whose own names may have a comma or an "and" in them.
-    fn parties(&self, text: &str) -> Result<Vec<FixtureArmy>, String> {
+    pub fn parties(&self, text: &str) -> Result<Vec<FixtureArmy>, String> {
         let mut parties = Vec::new();
         let mut rest = text;
         while !names_nobody(rest) {

@@ -5,6 +5,7 @@ use super::battles::BattlesColumn;
 use super::moves::MovesColumn;
 use super::provinces::ProvincesColumn;
 use super::realms::RealmsColumn;
+use super::register::Register;
 use crate::campaign::rules::fault::{CampaignFault, CampaignSubject, FaultCause, FixturePart};
 use crate::campaign::rules::fixture::Fixture;
 use crate::problem::{Location, Problem};
@@ -27,9 +28,9 @@ pub struct CampaignSheets {
 #[derive(Clone)]
 pub struct MapSheets {
     pub provinces: ListSheet<ProvincesColumn>,
-    #[cfg_attr(not(any(test, feature = "page")), expect(dead_code, reason = "only the page writes on it"))]
     pub realms: Option<ListSheet<RealmsColumn>>,
     pub moves: ListSheet<MovesColumn>,
+    pub register: Register,
 }
 
 /// A table that was read into a list.
@@ -38,9 +39,15 @@ pub struct ListSheet<C> {
     pub table: Table<C>,
     /// The row of each item of the list.
     pub rows: Vec<u32>,
+    /// Rows that we wrote for something that has been taken back.
+    pub spare_rows: Vec<u32>,
 }
 
 impl<C: Column> ListSheet<C> {
+    pub fn new(table: Table<C>, rows: Vec<u32>) -> Self {
+        Self { table, rows, spare_rows: Vec::new() }
+    }
+
     /// That of an item, by its place in the list. For a column that the sheet lacks, it is the first of its row.
     pub fn cell(&self, place: usize, column: C) -> Location {
         let number = self.rows[place];
@@ -60,7 +67,12 @@ fn in_words(cause: FaultCause) -> String {
         FaultCause::InWords(message) => message,
         FaultCause::NotOnRoll(names) => {
             let names = listed(names, "and");
-            format!("Not on the roll, so not carried over: {names}. Add any that should be to Armies.")
+            format!(
+                "Not on the roll, so taken to be there for this battle only: {names}. To keep any, add it to Armies."
+            )
+        }
+        FaultCause::NameNotTaken { in_battle, on_roll } => {
+            format!("{in_battle} is still {on_roll} on Armies, where that name is taken or you have given it this one.")
         }
         FaultCause::TooFewLosses { party, lost } => {
             let cause = format!("{party} lost {} by the board and by Armies.", counted(lost, "unit"));
@@ -78,7 +90,8 @@ fn in_words(cause: FaultCause) -> String {
 
 impl CampaignSheets {
     pub fn problem(&self, fault: CampaignFault) -> Problem {
-        Problem::at(self.place_of(&fault.subject), in_words(fault.cause))
+        let is_guess = fault.is_guess();
+        Problem { is_guess, ..Problem::at(self.place_of(&fault.subject), in_words(fault.cause)) }
     }
 
     pub fn problems(&self, faults: Vec<CampaignFault>) -> Vec<Problem> {
@@ -89,7 +102,7 @@ impl CampaignSheets {
         match (subject, &self.map) {
             (CampaignSubject::Battle(name), _) => Location::named(name),
             (CampaignSubject::Fixture(place, part), _) => self.battles.cell(*place, BattlesColumn::of(*part)),
-            (CampaignSubject::Roster, _) => Location::sheet(ArmiesColumn::SHEET),
+            (CampaignSubject::Roster, _) => Location::sheet(&self.armies.table.name),
             (CampaignSubject::UnitType(unit), _) => self.armies.cell(*unit, ArmiesColumn::Type),
             (CampaignSubject::RecruitType(place), _) => self.recruit_types[*place].clone(),
             (CampaignSubject::UsualField, _) => self.usual_field.clone(),

@@ -37,7 +37,6 @@ impl Column for MapColumn {
 impl WrittenColumn for MapColumn {
     const FILLED: &'static [Self] = &[Self::Realm, Self::Season, Self::Centres, Self::Armies];
     const KEYS: &'static [&'static [Self]] = &[&[Self::Realm]];
-    const CHANGING: &'static [Self] = Self::ALL.split_at(1).1;
 }
 
 /// The War sheet.

@@ -2,6 +2,8 @@
 
 use crate::campaign::rules::war::map::{MapOrder, March, MarchOutcome, Season, Setback};
 
+pub const UNDER_WAY: &str = "under way";
+
 /// What has come of the order so far.
 pub fn status(march: &March, season: &Season) -> String {
     let mut told = Vec::new();
@@ -22,7 +24,7 @@ fn progress(march: &March, season: &Season) -> Option<String> {
         (_, Some(MarchOutcome::Met)) => format!("met by the enemy in {from}"),
         (_, Some(MarchOutcome::Cut)) => "attacked, so lent no units".to_owned(),
         (_, Some(MarchOutcome::Lent)) => "lent its units".to_owned(),
-        _ if !season.is_over => "under way".to_owned(),
+        _ if !season.is_over => UNDER_WAY.to_owned(),
         _ if march.setback.is_some() => return None,
         (MapOrder::Hold, _) => format!("held {from}"),
         (MapOrder::Move, _) => format!("entered {to}"),

@@ -2,6 +2,8 @@
 
 use super::WAR_SHEET;
 use super::armies::{ArmiesColumn, ArmiesSheet};
+use super::renames::Renames;
+use crate::campaign::rules::names::NameKind;
 use crate::campaign::rules::roster::RosterUnit;
 use crate::campaign::rules::settings::CampaignSettings;
 use crate::campaign::rules::state::CampaignState;
@@ -9,7 +11,7 @@ use crate::campaign::rules::war::War;
 use crate::campaign::rules::war::politics::{PoliticalScore, Politics};
 use crate::engine::rules::settings::number;
 use crate::problem::{Location, Problems};
-use crate::words::{listed, name_key, pick, worded};
+use crate::words::{listed, pick, worded};
 use crate::workbook::sheets::{Column, Table, WrittenColumn};
 use crate::xlsx::{Book, Content};
 
@@ -26,6 +28,7 @@ worded! {
 impl Column for PoliticsColumn {
     const SHEET: &'static str = WAR_SHEET;
     const NEEDED: &'static [&'static [Self]] = &[&[Self::Side], &[Self::Tokens, Self::Demoralisation]];
+    const IS_KEPT_UP: bool = true;
 
     fn width(self) -> f64 {
         0.0
@@ -34,15 +37,13 @@ impl Column for PoliticsColumn {
 
 impl WrittenColumn for PoliticsColumn {
     const KEYS: &'static [&'static [Self]] = &[&[Self::Side]];
-    const CHANGING: &'static [Self] = &[Self::Tokens, Self::Demoralisation, Self::Uncontrolled, Self::Result];
 }
 
-/// Begins the war unless it has begun, and lays the sheet's score over the books'. `known_as` are the names that the
-/// last run wrote.
+/// Begins the war unless it has begun, and lays the sheet's score over the books'.
 pub fn take_in(
     book: &Book,
     armies: &ArmiesSheet,
-    known_as: Option<[String; 2]>,
+    renames: &Renames,
     settings: &CampaignSettings,
     state: &mut CampaignState,
     problems: &mut Problems,
@@ -75,7 +76,7 @@ pub fn take_in(
     }
 
     if let Some(table) = Table::find(book, problems) {
-        read_score(&mut politics, &table, known_as, settings, problems);
+        read_score(&mut politics, &table, renames, settings, problems);
     }
     state.war = Some(War::Politics(politics));
 }
@@ -95,7 +96,7 @@ fn first_of_each_army(units: &[RosterUnit]) -> Vec<&RosterUnit> {
 fn read_score(
     politics: &mut Politics,
     table: &Table<PoliticsColumn>,
-    known_as: Option<[String; 2]>,
+    renames: &Renames,
     settings: &CampaignSettings,
     problems: &mut Problems,
 ) {
@@ -109,8 +110,7 @@ fn read_score(
         .filter(|row| !row.is_empty(PoliticsColumn::Tokens) || !row.is_empty(PoliticsColumn::Demoralisation))
     {
         let side = row.need(PoliticsColumn::Side, "one of the two armies", problems, |text| {
-            let formerly = known_as.iter().flatten().position(|name| name_key(name) == name_key(text));
-            pick(text, politics.sides.iter().map(String::as_str), "one of the sides").or_else(|why| formerly.ok_or(why))
+            pick(renames.now(NameKind::Army, text), politics.sides.iter().map(String::as_str), "one of the sides")
         });
         let Some(side) = side else { continue };
         if let Some(first) = seen[side].replace(row.place(PoliticsColumn::Side)) {

@@ -27,12 +27,29 @@ worded! {
         Field = "Field" | "battlefield",
         X = "X",
         Y = "Y",
+        Number = "Map number",
     }
 }
 
 impl Column for ProvincesColumn {
     const SHEET: &'static str = "Provinces";
     const NEEDED: &'static [&'static [Self]] = &[&[Self::Province], &[Self::Neighbours]];
+    const OTHER_NAMES: &'static [&'static str] = &["Regions", "Territories", "Counties"];
+    const IS_KEPT_UP: bool = true;
+
+    fn other_headings(self) -> &'static [&'static str] {
+        match self {
+            Self::Province => &["territory", "county"],
+            Self::Neighbours => &["next to", "adjacent to", "connections"],
+            Self::Owner => &["realm", "nation", "country", "controlled by", "controller", "belongs to"],
+            Self::Centre => &["resource", "supply"],
+            _ => &[],
+        }
+    }
+
+    fn is_on_new_sheet(self) -> bool {
+        self != Self::Number
+    }
 }
 
 pub struct ProvincesReading {
@@ -76,7 +93,7 @@ pub fn read(table: Table<ProvincesColumn>, realms: &Realms, problems: &mut Probl
     }
     let owners = table.col(ProvincesColumn::Owner).is_some().then_some(owners);
     let rows = rows.iter().map(|row| row.number).collect();
-    ProvincesReading { sheet: ListSheet { table, rows }, land, owners }
+    ProvincesReading { sheet: ListSheet::new(table, rows), land, owners }
 }
 
 /// `None` for nobody.
@@ -106,8 +123,11 @@ fn join(land: &mut Land, rows: &[Row<ProvincesColumn>], sheet: &str, problems: &
         province.neighbours.dedup();
         let is_cut_off = province.neighbours.is_empty() && rows.len() > 1;
         if is_cut_off && row.is_empty(column) {
-            let why = format!("{} has no neighbours, so no army can enter or leave it.", province.name);
-            problems.warn(row.place(column), format!("{why} Name some here, or put none."));
+            let why = format!(
+                "{} has no neighbours, so is taken for an island that no army can enter or leave.",
+                province.name
+            );
+            problems.guess(row.place(column), format!("{why} Name some here, or put none."));
         }
     }
 }
@@ -137,7 +157,7 @@ pub fn province_named(text: &str, land: &Land, sheet: &str) -> Result<usize, Str
     })
 }
 
-fn is_none(text: &str) -> bool {
+pub fn is_none(text: &str) -> bool {
     NONE.iter().any(|word| same(word, text))
 }
 

@@ -1,48 +1,67 @@
 //! A campaign's workbook, read and matched with its books.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use super::armies::ArmiesColumn;
-use super::battles::BattlesColumn;
+use super::battles::{BattlesColumn, BattlesReading};
 use super::cells::CampaignSheets;
+pub use super::history::BattleEdits;
 use super::moves::MovesColumn;
+use super::provinces::ProvincesColumn;
+use super::realms::RealmsColumn;
 use super::record::{CampaignOrigin, CampaignRecord};
+use super::renames::{Renames, find_renames, retyped};
 use super::settings::SettingsReading;
-use super::{CampaignWorkbook, OpeningState};
-use super::{armies, battles, moves, politics, record, recruits, starter, stations};
-use crate::campaign::rules::fault::FixturePart;
-use crate::campaign::rules::fixture::{Fixture, read_winner};
-use crate::campaign::rules::roster::RosterUnit;
-use crate::campaign::rules::setup::{CampaignSetup, SideTerms};
+use super::{CampaignWorkbook, LastRun};
+use super::{armies, battles, moves, politics, record, recruits, sides, starter, stations, upgrade};
+use crate::campaign::rules::settings::CampaignSettings;
+use crate::campaign::rules::setup::CampaignSetup;
 use crate::campaign::rules::state::CampaignState;
 use crate::campaign::rules::war::WarKind;
-use crate::engine::battle::SideId;
 use crate::file_name::{BATTLE, FileName};
-use crate::problem::{Error, Fix, Problem, Problems};
+use crate::problem::{Error, Fix, Location, Problem, Problems};
 use crate::sorting::ColdSort;
-use crate::words::{listed, name_key, suggestion};
-use crate::workbook::sheets::{Column, SidesSheet, Table, namesakes};
+use crate::words::listed;
+use crate::workbook::sheets::{Column, SidesColumn, SidesSheet, Table, TableEdition, TableSearch, namesakes};
 use crate::workbook::{BattleOptions, HouseRules};
-use crate::xlsx;
-use crate::xlsx::{Book, Edit};
+use crate::xlsx::{Book, Edit, XlsxError};
 
 pub struct CampaignReading {
     pub workbook: CampaignWorkbook,
     pub setup: CampaignSetup,
     pub state: CampaignState,
+    pub edits: BattleEdits,
+}
+
+/// The tables in which the player says how things stand.
+pub(super) struct PlayerTables {
+    pub armies: Table<ArmiesColumn>,
+    pub battles: Table<BattlesColumn>,
+    pub sides: Option<Table<SidesColumn>>,
+    pub map: Option<MapTables>,
+}
+
+pub(super) struct MapTables {
+    pub provinces: Table<ProvincesColumn>,
+    pub moves: Table<MovesColumn>,
+    pub realms: Option<Table<RealmsColumn>>,
 }
 
 /// Whether the workbook has a campaign's sheets. A war need not have Battles yet.
 pub fn is_campaign(book: &Book) -> bool {
-    let problems = &mut Problems::default();
-    if Table::<ArmiesColumn>::named(book, problems).is_none() {
+    if quietly::<ArmiesColumn>(book).is_none() {
         return false;
     }
-    if Table::<BattlesColumn>::named(book, problems).is_some() {
+    if quietly::<BattlesColumn>(book).is_some() || quietly::<ProvincesColumn>(book).is_some() {
         return true;
     }
-    let settings = SettingsReading::read(book, &BattleOptions::default(), &mut Vec::new(), problems);
-    settings.war != WarKind::Fixtures
+    let settings = SettingsReading::read(book, &BattleOptions::default(), &mut Vec::new(), &mut Problems::default());
+    settings.war.is_some_and(|war| war != WarKind::Fixtures)
+}
+
+/// For a look ahead at a table, whose problems are told when it is read.
+fn quietly<C: Column>(book: &Book) -> Option<Table<C>> {
+    Table::find(book, &mut Problems::default())
 }
 
 /// Whether it is a campaign's with no battle's Board beside. Its tables could otherwise be taken for one.
@@ -59,53 +78,41 @@ pub fn read_campaign(
 ) -> Result<CampaignReading, Error> {
     let stored = record::find(&book);
     let is_new = stored.is_none();
-    let CampaignRecord { mut origin, mut state, files } = match stored {
+    let CampaignRecord { mut origin, mut state, files, written } = match stored {
         Some(sheet) => record::read(&book, sheet, &path.folder(), problems)?,
         None => new_record(path, options),
     };
 
-    let given = SettingsReading::read(&book, options, &mut origin.overrides, problems);
+    let mut given = SettingsReading::read(&book, options, &mut origin.overrides, problems);
+    if given.war.is_none() && state.war.is_none() && state.meetings().next().is_none() {
+        given.war = war_of_sheets(&book, problems);
+    }
     let war = given.settle_war(state.war.is_some().then(|| state.war_kind()), problems);
     let settings = given.settings_for(war);
     state.seed = given.seed.unwrap_or(state.seed);
 
-    let book = with_sheets_for(war, book)?;
-    let armies = need::<ArmiesColumn>(&book, problems);
-    let battles = need::<BattlesColumn>(&book, problems);
-    let map_tables = if war == WarKind::Map { need(&book, problems).zip(need(&book, problems)) } else { None };
-    let (Some(armies), Some(battles)) = (armies, battles) else { return Err(all_of(problems)) };
-    if war == WarKind::Map && map_tables.is_none() {
-        return Err(all_of(problems));
-    }
+    let last = if is_new { None } else { Some(last_run(&mut state, written, &settings)) };
+    let is_old = last.as_ref().is_some_and(|last| last.written.is_old());
+    let (book, tables, renames) = under_todays_names(book, war, last.as_ref(), &mut state, problems)?;
     let house_rules = HouseRules::find(&book, problems);
 
-    // What the last run wrote, before the sheets are laid over it.
-    let units = state.units.clone();
-    let meetings = state.meetings().map(|meeting| meeting.name.clone()).collect();
-    let stations = stations_by_unit(&state);
-    let known_as = state.politics().map(|it| it.sides.clone());
-
-    let armies = armies::take_in(armies, war, &mut state, problems);
+    let armies = armies::take_in(tables.armies, war, !is_old, &mut state, problems);
+    state.note_departures();
     if war == WarKind::Politics {
-        politics::take_in(&book, &armies, known_as, &settings, &mut state, problems);
+        politics::take_in(&book, &armies, &renames, &settings, &mut state, problems);
     }
     let mut map = None;
     let mut theatre = None;
-    if let Some((provinces, moves)) = map_tables {
-        let (sheets, read) = stations::take_in(&book, &armies, provinces, moves, &stations, &mut state, problems);
+    if let Some(tables) = tables.map {
+        let (sheets, read) = stations::take_in(tables, &armies, last.as_ref(), &renames, &mut state, problems);
+        given.check_centres(&settings, read.land.centres(), origin.is_old(), problems);
         map = Some(sheets);
         theatre = Some(read);
     }
-    let (battles, fixtures) = battles::take_in(battles, &settings, &mut state, problems);
-
+    let BattlesReading { sheet: battles, fixtures, edits } =
+        battles::take_in(tables.battles, &settings, is_old, &mut state, problems);
     // Only now do the battles have the names that they keep for this run.
     let files = state.meetings().zip(files).filter_map(|(meeting, file)| Some((meeting.name.clone(), file?))).collect();
-    let opening = OpeningState {
-        names: (!is_new).then(|| names_now(&units, meetings, &state)),
-        battles: state.battles.len(),
-        seasons_finished: state.map().map_or(0, |map| map.finished()),
-        seasons_begun: state.map().map_or(0, |map| map.seasons.len()),
-    };
 
     let mut nations: Vec<&str> = state.units.iter().map(|unit| &*unit.nation).collect();
     if let Some(theatre) = &theatre {
@@ -113,17 +120,118 @@ pub fn read_campaign(
     }
     nations.cold_sort();
     nations.dedup();
-    let sides = SidesSheet::read(Table::find(&book, problems), problems);
-    check_sides(&sides, [state.armies(), nations.clone()].concat(), problems);
+    let sides =
+        sides::read(SidesSheet::read(tables.sides, problems), &[state.armies(), nations.clone()].concat(), problems);
     let recruiting = if settings.army_size.is_some() { Table::find(&book, problems) } else { None };
     let (recruit_types, recruits) = recruits::read(recruiting, &nations, problems);
 
-    let sheets = CampaignSheets { armies, battles, map, recruit_types, usual_field: given.place_of_usual_field() };
-    check_results(&fixtures, &sheets, &state, problems);
-    let sides = side_terms(sides);
+    let workbook = CampaignWorkbook {
+        book,
+        sheets: CampaignSheets { armies, battles, map, recruit_types, usual_field: given.place_of_usual_field() },
+        house_rules,
+        terms: given.terms,
+        origin,
+        files,
+        last,
+        renames,
+        table_edition: TableEdition::still_needed(problems),
+        seasons_listed: state.map().map_or(0, |map| map.seasons.len()),
+    };
     let setup = CampaignSetup { settings, fixtures, sides, commanders: HashMap::new(), recruits, theatre };
-    let workbook = CampaignWorkbook { book, sheets, house_rules, terms: given.terms, origin, files, opening };
-    Ok(CampaignReading { workbook, setup, state })
+    Ok(CampaignReading { workbook, setup, state, edits })
+}
+
+fn new_record(path: &FileName, options: &BattleOptions) -> CampaignRecord {
+    let name = path.plain_stem(BATTLE);
+    CampaignRecord {
+        origin: CampaignOrigin { name, home: path.folder(), overrides: Vec::new(), first_format: record::FORMAT },
+        state: CampaignState { seed: options.fresh_seed, ..CampaignState::default() },
+        ..CampaignRecord::default()
+    }
+}
+
+/// Brings the books of an old format up to date, and keeps a copy that tells what was written from them.
+fn last_run(state: &mut CampaignState, written: record::WrittenCells, settings: &CampaignSettings) -> LastRun {
+    let departures = if written.is_old() { upgrade::upgrade(state, settings) } else { Vec::new() };
+    let last = LastRun { state: state.clone(), written };
+    state.departures.extend(departures);
+    last
+}
+
+/// The kind of war that the sheets are filled in for, where no setting says.
+fn war_of_sheets(book: &Book, problems: &mut Problems) -> Option<WarKind> {
+    let battles = quietly::<BattlesColumn>(book);
+    let has_battles = battles.as_ref().is_some_and(|table| table.rows().next().is_some());
+    let mut guess = |sheet: &str, kind: &str| {
+        let fix = "If it is a list of fixtures, set war to fixtures on Rules.";
+        problems.guess(Location::sheet(sheet), format!("By this sheet, the campaign is taken for {kind}. {fix}"));
+    };
+    if let Some(provinces) = quietly::<ProvincesColumn>(book)
+        && provinces.rows().next().is_some()
+    {
+        if !has_battles {
+            return Some(WarKind::Map);
+        }
+        // Beside a list of battles, a map with no centres is one that the player keeps for himself.
+        let has_stations = quietly::<ArmiesColumn>(book)?.rows().any(|row| !row.is_empty(ArmiesColumn::Province));
+        if has_stations && provinces.col(ProvincesColumn::Centre).is_some() {
+            guess(&provinces.name, "a war on a map");
+            return Some(WarKind::Map);
+        }
+    }
+    let battles = battles?;
+    let has_political_columns =
+        battles.col(BattlesColumn::Action).is_some() && battles.col(BattlesColumn::Roll).is_some();
+    if has_political_columns && !has_battles {
+        guess(&battles.name, "a war of politics");
+        return Some(WarKind::Politics);
+    }
+    None
+}
+
+/// The workbook and its tables, once any rename has been carried through them and through the `state`.
+fn under_todays_names(
+    book: Book,
+    war: WarKind,
+    last: Option<&LastRun>,
+    state: &mut CampaignState,
+    problems: &mut Problems,
+) -> Result<(Book, PlayerTables, Renames), Error> {
+    let book = with_sheets_for(war, book)?;
+    let tables = PlayerTables::find(&book, war, problems).ok_or_else(|| all_of(problems))?;
+    let faults_before = problems.errors.len();
+    let renames = last.map(|last| find_renames(&book, &tables, last, problems)).unwrap_or_default();
+    if problems.errors.len() > faults_before {
+        // Every cell that has one of those names would be found at fault too.
+        return Err(problems.errors.clone().into());
+    }
+    if renames.0.is_empty() {
+        return Ok((book, tables, renames));
+    }
+    for rename in &renames.0 {
+        state.rename(rename);
+    }
+    let book = retyped(&book, &tables, &renames, state)?;
+    let tables = PlayerTables::find(&book, war, &mut Problems::default()).ok_or_else(|| all_of(problems))?;
+    Ok((book, tables, renames))
+}
+
+impl PlayerTables {
+    fn find(book: &Book, war: WarKind, problems: &mut Problems) -> Option<Self> {
+        let armies = need(book, problems);
+        let battles = need(book, problems);
+        let mut map = None;
+        if war == WarKind::Map {
+            let provinces = need(book, problems);
+            let moves = need(book, problems);
+            let sides_sheet = namesakes(book, SidesColumn::SHEET).first().map(|sheet| sheet.id);
+            let realms = TableSearch::new(book).apart_from(sides_sheet).find(problems);
+            map = Some(MapTables { provinces: provinces?, moves: moves?, realms });
+        }
+        let realms_sheet = map.as_ref().and_then(|map| map.realms.as_ref()).map(|table| table.sheet);
+        let sides = TableSearch::new(book).apart_from(realms_sheet).find(problems);
+        Some(Self { armies: armies?, battles: battles?, sides, map })
+    }
 }
 
 /// The errors and then the warnings, one of which may say why a sheet was not found.
@@ -131,43 +239,11 @@ fn all_of(problems: &Problems) -> Error {
     [&problems.errors[..], &problems.warnings[..]].concat().into()
 }
 
-/// The province of each unit's army, by the unit's roll number.
-fn stations_by_unit(state: &CampaignState) -> HashMap<u32, String> {
-    let mut stations = HashMap::new();
-    let Some(map) = state.map() else { return stations };
-    for unit in &state.units {
-        if let Some(province) = map.stations.get(&unit.army) {
-            stations.insert(unit.number, province.clone());
-        }
-    }
-    stations
-}
-
-fn new_record(path: &FileName, options: &BattleOptions) -> CampaignRecord {
-    CampaignRecord {
-        origin: CampaignOrigin { name: path.plain_stem(BATTLE), home: path.folder(), overrides: Vec::new() },
-        state: CampaignState { seed: options.fresh_seed, ..CampaignState::default() },
-        files: Vec::new(),
-    }
-}
-
-fn side_terms(sheet: SidesSheet) -> Vec<SideTerms> {
-    let terms = sheet.rows.into_iter().map(|row| SideTerms {
-        name: row.nation.name,
-        colour: row.nation.colour.map(|colour| colour.rgb()),
-        command: row.command,
-        reserves: row.reserves,
-        commander: row.commander,
-    });
-    terms.collect()
-}
-
 /// The workbook, with an empty Battles and Moves if its war writes on those and it has none.
-fn with_sheets_for(war: WarKind, book: Book) -> Result<Book, xlsx::XlsxError> {
+fn with_sheets_for(war: WarKind, book: Book) -> Result<Book, XlsxError> {
     let mut edit = Edit::new(&book);
-    let lacks = |name: &str| namesakes(&book, name).is_empty();
-    let needs_battles = war != WarKind::Fixtures && lacks(BattlesColumn::SHEET);
-    let needs_moves = war == WarKind::Map && lacks(MovesColumn::SHEET);
+    let needs_battles = war != WarKind::Fixtures && lacks::<BattlesColumn>(&book);
+    let needs_moves = war == WarKind::Map && lacks::<MovesColumn>(&book);
     if needs_battles {
         edit.add_sheet(BattlesColumn::SHEET, starter::battles_sheet(war, Vec::new(), &[]))?;
     }
@@ -177,28 +253,9 @@ fn with_sheets_for(war: WarKind, book: Book) -> Result<Book, xlsx::XlsxError> {
     if needs_battles || needs_moves { Book::from_bytes(edit.to_bytes()?) } else { Ok(book) }
 }
 
-/// What has become of the names of these units, their armies and nations, and these battles.
-fn names_now(units: &[RosterUnit], battles: Vec<String>, state: &CampaignState) -> HashMap<String, String> {
-    let now: HashMap<u32, &RosterUnit> = state.units.iter().map(|unit| (unit.number, unit)).collect();
-    let mut names = HashMap::new();
-    let armies = state.armies();
-    let mut note = |was: &String, is: &String| {
-        if was != is || !names.contains_key(was) {
-            names.insert(was.clone(), is.clone());
-        }
-    };
-    for was in units {
-        let is = now.get(&was.number).copied().unwrap_or(was);
-        note(&was.name, &is.name);
-        // A unit that is transferred does not rename its army.
-        let is_renamed = !armies.contains(&&*was.army);
-        note(&was.army, if is_renamed { &is.army } else { &was.army });
-        note(&was.nation, if is_renamed || was.nation != was.army { &is.nation } else { &was.nation });
-    }
-    for (was, is) in battles.iter().zip(state.meetings()) {
-        note(was, &is.name);
-    }
-    names
+/// A sheet of the table's very name that cannot be read is a fault, and no reason to add another.
+fn lacks<C: Column>(book: &Book) -> bool {
+    namesakes(book, C::SHEET).is_empty() && quietly::<C>(book).is_none()
 }
 
 fn need<C: Column>(book: &Book, problems: &mut Problems) -> Option<Table<C>> {
@@ -209,55 +266,4 @@ fn need<C: Column>(book: &Book, problems: &mut Problems) -> Option<Table<C>> {
         problems.errors.push(Problem::general(message).or(Fix::NewCampaign));
     }
     table
-}
-
-fn check_sides(sides: &SidesSheet, names: Vec<&str>, problems: &mut Problems) {
-    let keys: HashSet<String> = names.iter().map(|name| name_key(name)).collect();
-    for row in sides.rows.iter().filter(|row| !keys.contains(&name_key(&row.nation.name))) {
-        let name = &row.nation.name;
-        let near = suggestion(&row.nation.name, names.iter().copied());
-        problems.warn(&row.place, format!("{name} is neither an army nor a nation, so this row has no effect.{near}"));
-    }
-}
-
-/// A result is counted once, so what is retyped in its row afterwards changes nothing.
-fn check_results(fixtures: &[Fixture], sheets: &CampaignSheets, state: &CampaignState, problems: &mut Problems) {
-    let places: HashMap<&str, usize> = (0..).zip(&state.battles).map(|(at, it)| (&*it.meeting.name, at)).collect();
-    for fixture in fixtures {
-        let Some(&index) = places.get(&*fixture.name) else { continue };
-        let battle = &state.battles[index];
-        let action_taken = state.politics().and_then(|it| it.round_of(index)?.action_taken);
-        let mut stands = |part: FixturePart, what: String, fix: &str| {
-            let cause = format!("{} is in the books with {what}, and that stands.", fixture.name);
-            problems.warn(sheets.place_in(fixture, part), format!("{cause} {fix}, or go back to an earlier copy."));
-        };
-        let is_other =
-            |text: &str| text != battle.winner_word() && read_winner(text, &battle.meeting, state) != Ok(battle.winner);
-        if fixture.winner.as_deref().is_some_and(is_other) {
-            stands(
-                FixturePart::Winner,
-                format!("the Winner {}", battle.winner_word()),
-                "To fight it again, add a row with a new name",
-            );
-        }
-        for side in SideId::BOTH {
-            let lost = battle.strength(side).lost as usize;
-            if fixture.losses[side].is_some_and(|typed| typed != lost) {
-                stands(
-                    FixturePart::Losses(side),
-                    format!("{lost} lost by {}", battle.meeting.army(side)),
-                    "Change a unit's Status on Armies",
-                );
-            }
-        }
-        let Some(action_taken) = action_taken else { continue };
-        if fixture.action.is_some_and(|typed| typed != action_taken.action) {
-            stands(FixturePart::Action, format!("the Action {}", action_taken.action), "Change the score on War");
-        }
-        if let (Some(typed), Some(roll)) = (fixture.roll, action_taken.roll)
-            && typed != roll.die
-        {
-            stands(FixturePart::Roll, format!("the Roll {}", roll.die), "Change the score on War");
-        }
-    }
 }

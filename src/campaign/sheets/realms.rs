@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::cells::ListSheet;
 use super::colours::free_colour;
+use super::provinces::is_none;
 use crate::campaign::rules::roster::RosterUnit;
 use crate::campaign::rules::war::map::{Realm, RealmCommander, Realms};
 use crate::engine::battle::NationColour;
@@ -20,12 +21,24 @@ worded! {
         Colour = "Colour" | "color",
         Commander = "Commander",
         AllyOf = "Ally of" | "ally" | "allied to" | "allied with",
+        Number = "Map number",
     }
 }
 
 impl Column for RealmsColumn {
     const SHEET: &'static str = "Realms";
     const NEEDED: &'static [&'static [Self]] = &[&[Self::Realm]];
+    const OTHER_NAMES: &'static [&'static str] = &["Nations", "Countries", "Kingdoms", "Powers", "States", "Factions"];
+    const IS_KEPT_UP: bool = true;
+
+    fn other_headings(self) -> &'static [&'static str] {
+        match self {
+            Self::Realm => &["kingdom", "power", "state", "faction"],
+            Self::Commander => &["played by", "controlled by"],
+            Self::AllyOf => &["allies", "alliance with", "friends"],
+            _ => &[],
+        }
+    }
 
     fn is_colour(self) -> bool {
         self == Self::Colour
@@ -62,14 +75,35 @@ pub fn take_in(
 
     let mut realms = Realms::new(all);
     for (own, realm) in listed.iter().enumerate() {
-        let Some((ally, place)) = &realm.ally_of else { continue };
-        match realms.read(ally) {
-            Ok(other) if other == own => problems.error(place, "A realm is not its own ally. Name another, or none."),
-            Ok(other) => realms.ally(own, other),
-            Err(why) => problems.error(place, why),
+        let Some((allies, place)) = &realm.ally_of else { continue };
+        for ally in names_in(allies, &realms) {
+            match realms.read(ally) {
+                Ok(other) if other == own => {
+                    problems.error(place, "A realm is not its own ally. Name another, or none.")
+                }
+                Ok(other) => realms.ally(own, other),
+                Err(_) if is_none(ally) => {}
+                Err(why) => problems.error(place, why),
+            }
         }
     }
-    (table.map(|table| ListSheet { table, rows }), realms)
+    (table.map(|table| ListSheet::new(table, rows)), realms)
+}
+
+/// A realm's own name may have a comma or an "and" in it.
+fn names_in<'t>(list: &'t str, realms: &Realms) -> Vec<&'t str> {
+    if realms.find(list).is_some() {
+        return vec![list];
+    }
+    let mut names = Vec::new();
+    for piece in list.split([',', ';']) {
+        if realms.find(piece).is_some() {
+            names.push(piece);
+        } else {
+            names.extend(piece.split(" and ").flat_map(|it| it.split('&')));
+        }
+    }
+    names.into_iter().map(str::trim).filter(|name| !name.is_empty()).collect()
 }
 
 fn nations(units: &[RosterUnit], problems: &mut Problems) -> BTreeMap<String, RealmRow> {

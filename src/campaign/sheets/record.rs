@@ -5,9 +5,12 @@
 
 use std::collections::HashMap;
 
-use super::CampaignWorkbook;
+use super::register::Register;
 use super::war_record;
-use crate::campaign::rules::roster::RosterUnit;
+use super::write::CampaignWriter;
+use crate::campaign::rules::aftermath::Wound;
+use crate::campaign::rules::departures::Departure;
+use crate::campaign::rules::roster::{DISBANDED, RosterUnit};
 use crate::campaign::rules::state::{
     BattleSite, CampaignCasualty, CampaignState, FoughtBattle, FoughtBy, Meeting, UnitService,
 };
@@ -19,14 +22,15 @@ use crate::seeds;
 use crate::words::Worded;
 use crate::workbook::record::old_formats::UNNAMED_EDITION;
 use crate::workbook::record::rows::{RecordRows, RecordValues, checked, or_empty, place_of, scan, strays};
-use crate::workbook::sheets::Override;
+use crate::workbook::sheets::{Override, TableEdition, plain_content};
 use crate::xlsx::{Book, CellRef, NewSheet, Rgb, Sheet, Style};
 
 pub const SHEET: &str = "Campaign Record";
-const FORMAT: u32 = 3;
+pub const FORMAT: u32 = 4;
 const FORMAT_ENTRY: &str = "boardless campaign format";
-const WAY_OUT: &str = "Go back to an earlier copy of the workbook. Or delete the sheet: each unit's Status and each \
-                       battle's Winner then stand as they are, but the logs start afresh.";
+const WAY_OUT: &str = "Undo that, or go back to an earlier copy of the workbook: a name need be changed only on its own \
+                       sheet. Or delete this sheet: each unit's Status and each battle's Winner then stand as they are, \
+                       but the logs start afresh.";
 const SIDES: [&str; 2] = ["attacker", "defender"];
 /// No entry has more cells than this. A shorter row is padded to it, so that any cell can be read.
 const ROW_LENGTH: usize = 16;
@@ -40,9 +44,16 @@ pub struct CampaignOrigin {
     pub home: FileName,
     /// From `--set` and `--seed`.
     pub overrides: Vec<Override>,
+    /// The format that it was first saved in.
+    pub first_format: u32,
 }
 
 impl CampaignOrigin {
+    /// Whether it began under a release that read its sheets and fields less well, and so keeps that reading.
+    pub fn is_old(&self) -> bool {
+        self.first_format < 4
+    }
+
     /// The name of the folder beside the workbook that has its battles.
     pub fn battles_folder(&self) -> String {
         format!("{}-battles", FileName::from(&self.name).last())
@@ -56,6 +67,25 @@ pub struct CampaignRecord {
     pub state: CampaignState,
     /// The workbook of each of the state's meetings, if it has one.
     pub files: Vec<Option<FileName>>,
+    pub written: WrittenCells,
+}
+
+/// What the last run wrote on the other sheets, where that does not follow from the state.
+#[derive(Default)]
+pub struct WrittenCells {
+    pub format: u32,
+    /// The File of each battle, by its name then.
+    pub files: HashMap<String, String>,
+    /// The rows of the War sheet. An old format has none.
+    pub score: Vec<Vec<String>>,
+    pub register: Register,
+}
+
+impl WrittenCells {
+    /// Whether it was last saved in a format that knows neither these nor the rest that `upgrade` supplies.
+    pub fn is_old(&self) -> bool {
+        self.format < 4
+    }
 }
 
 /// Known by its first entry, whatever the player has called it.
@@ -78,13 +108,16 @@ pub type Way<'w> = &'w dyn Fn(&FileName) -> String;
 
 fn add_meeting(rows: &mut RecordRows, meeting: &Meeting, files: &HashMap<String, FileName>, way_to: Way) {
     let file = or_empty(files.get(&meeting.name).map(way_to));
-    rows.add("battle", &[&meeting.name, &meeting.field, &meeting.seed, &file]);
+    rows.add("battle", &[&meeting.name, &meeting.field, &meeting.seed, &file, &or_empty(meeting.preset)]);
     if let Some(site) = &meeting.site {
         rows.add("site", &[&site.season, &site.province]);
     }
     for side in SideId::BOTH {
         for army in &meeting.armies[side] {
             rows.add("army", &[&SIDES[side as usize], army]);
+        }
+        for army in &meeting.absent[side] {
+            rows.add("absent", &[&SIDES[side as usize], army]);
         }
     }
     for UnitService { unit, side, army, name, flag, is_general, fate } in &meeting.parts {
@@ -110,40 +143,81 @@ fn add_result(rows: &mut RecordRows, battle: &FoughtBattle) {
     for unit in &battle.recruits {
         rows.add("recruit", &[unit]);
     }
+    for side in SideId::BOTH {
+        if let Some(count) = battle.picked[side] {
+            rows.add("picked", &[&SIDES[side as usize], &count]);
+        }
+    }
 }
 
-pub fn sheet(workbook: &CampaignWorkbook, state: &CampaignState, way_to: Way) -> NewSheet {
+fn add_wounds(rows: &mut RecordRows, battle: &FoughtBattle) {
+    for Wound { unit, before: (health, measure), combat, lost, end, usual } in &battle.wounds {
+        rows.add("wound", &[unit, &or_empty(*health), &or_empty(*measure), combat, lost, end, usual]);
+    }
+}
+
+fn add_unit(rows: &mut RecordRows, unit: &RosterUnit) {
+    let RosterUnit { number, army, nation, name, kind, quality, .. } = unit;
+    let health = or_empty(unit.health);
+    let measure = or_empty(unit.measure);
+    let roll = if unit.is_on_roll { "on the roll" } else { "struck off" };
+    let wing = or_empty(unit.wing);
+    rows.add(
+        "unit",
+        &[number, army, nation, name, kind, &unit.status_word(), &health, &measure, &roll, quality, &wing],
+    );
+}
+
+pub fn sheet(campaign: &CampaignWriter, way_to: Way) -> NewSheet {
     let widths = [26.0].into_iter().chain([18.0; 10]).collect();
     let mut sheet = NewSheet { widths, tab_colour: Some(Rgb(0x00A6_A6A6)), ..NewSheet::default() };
     sheet.push_row(Style::Note, ["Boardless keeps the campaign's books here. Leave this sheet as it is."]);
-    for row in entries(workbook, state, way_to).0 {
+    for row in entries(campaign, way_to).0 {
         sheet.push_row(Style::Plain, row);
     }
     sheet
 }
 
-fn entries(workbook: &CampaignWorkbook, state: &CampaignState, way_to: Way) -> RecordRows {
-    let CampaignWorkbook { origin, files, .. } = workbook;
+fn entries(campaign: &CampaignWriter, way_to: Way) -> RecordRows {
+    let CampaignWriter { workbook, state, .. } = campaign;
+    let origin = &workbook.origin;
+    let files = &workbook.files;
     let mut rows = RecordRows::default();
     rows.add(FORMAT_ENTRY, &[&FORMAT]);
-    rows.add("campaign", &[&origin.name, &state.seed, &way_to(&origin.home)]);
+    rows.add(TableEdition::ENTRY, &[&workbook.table_edition]);
+    rows.add("campaign", &[&origin.name, &state.seed, &way_to(&origin.home), &origin.first_format]);
     rows.add("edition", &[&state.edition]);
     for Override { name, value, sheet } in &origin.overrides {
         rows.add("set", &[name, value, sheet]);
     }
-    for RosterUnit { number, army, nation, name, kind, status, health, measure, is_on_roll, .. } in &state.units {
-        let roll = if *is_on_roll { "on the roll" } else { "struck off" };
-        rows.add("unit", &[number, army, nation, name, kind, status, &or_empty(*health), &or_empty(*measure), &roll]);
+    for unit in &state.units {
+        add_unit(&mut rows, unit);
     }
     for battle in &state.battles {
         add_meeting(&mut rows, &battle.meeting, files, way_to);
         add_result(&mut rows, battle);
+    }
+    if let Some(last) = state.battles.last() {
+        add_wounds(&mut rows, last);
+    }
+    for Departure { unit, army, cause, after, season } in &state.departures {
+        rows.add("departure", &[unit, army, cause, after, &or_empty(*season)]);
     }
     if let Some(meeting) = &state.waiting {
         add_meeting(&mut rows, meeting, files, way_to);
     }
     if let Some(war) = &state.war {
         war_record::add(&mut rows, war);
+    }
+    if let Some(map) = &workbook.sheets.map {
+        for (entry, names) in [("realm", &map.register.realms), ("province", &map.register.provinces)] {
+            for (number, name) in names {
+                rows.add(entry, &[number, name]);
+            }
+        }
+    }
+    for row in campaign.score().map(|score| score.rows).unwrap_or_default() {
+        rows.add_all("score", row.iter().map(plain_content));
     }
     rows.add("check", &[&check(FORMAT, rows.0.iter())]);
     rows
@@ -177,6 +251,7 @@ pub fn read(book: &Book, sheet: &Sheet, folder: &FileName, problems: &mut Proble
 
     let mut record = CampaignRecord::default();
     record.state.edition = UNNAMED_EDITION;
+    record.written.format = format;
     for (number, mut row) in rows.into_iter().take(end) {
         row.resize(ROW_LENGTH, String::new());
         take(&mut record, &row, folder).ok_or_else(|| newer(number, "with a row that this one does not know"))?;
@@ -194,7 +269,7 @@ fn place_of_sound_check(rows: &[(u32, Vec<String>)], format: u32) -> Option<usiz
 
 /// Adds one entry to the record. `None` if it cannot be read.
 fn take(record: &mut CampaignRecord, row: &[String], folder: &FileName) -> Option<()> {
-    let CampaignRecord { origin, state, files } = record;
+    let CampaignRecord { origin, state, files, written } = record;
     let text = |col: usize| row[col].clone();
     let side = |col: usize| SideId::BOTH.into_iter().find(|side| SIDES[*side as usize] == row[col]);
     match row[0].as_str() {
@@ -202,6 +277,7 @@ fn take(record: &mut CampaignRecord, row: &[String], folder: &FileName) -> Optio
             origin.name = text(1);
             state.seed = row[2].parse().ok()?;
             origin.home = folder.within(&row[3]);
+            origin.first_format = row[4].parse().unwrap_or(written.format);
         }
         "edition" => state.edition = RulesEdition::from_word(&row[1])?,
         "set" => origin.overrides.push(Override { name: text(1), value: text(2), sheet: text(3) }),
@@ -215,16 +291,22 @@ fn take(record: &mut CampaignRecord, row: &[String], folder: &FileName) -> Optio
             health: Health::parse(&row[7]),
             measure: Worded::from_word(&row[8]),
             is_on_roll: row[9] != "struck off",
+            is_disbanded: row[6] == DISBANDED,
+            quality: Worded::from_word(&row[10]).unwrap_or_default(),
+            wing: Worded::from_word(&row[11]),
             ..RosterUnit::default()
         }),
         // A battle waits until its result is read.
         "battle" => {
             let seed = row[3].parse().ok()?;
             files.push((!row[4].is_empty()).then(|| folder.within(&row[4])));
-            state.waiting = Some(Meeting { name: text(1), field: text(2), seed, ..Meeting::default() });
+            written.files.insert(text(1), text(4));
+            let preset = Worded::from_word(&row[5]);
+            state.waiting = Some(Meeting { name: text(1), field: text(2), preset, seed, ..Meeting::default() });
         }
         "site" => state.waiting.as_mut()?.site = Some(BattleSite { season: row[1].parse().ok()?, province: text(2) }),
         "army" => state.waiting.as_mut()?.armies[side(1)?].push(text(2)),
+        "absent" => state.waiting.as_mut()?.absent[side(1)?].push(text(2)),
         "part" => state.waiting.as_mut()?.parts.push(UnitService {
             unit: row[1].parse().ok()?,
             side: side(2)?,
@@ -254,6 +336,25 @@ fn take(record: &mut CampaignRecord, row: &[String], folder: &FileName) -> Optio
         "returned" => state.battles.last_mut()?.returned.push(row[1].parse().ok()?),
         "promoted" => state.battles.last_mut()?.promoted.push((row[1].parse().ok()?, Worded::from_word(&row[2])?)),
         "recruit" => state.battles.last_mut()?.recruits.push(row[1].parse().ok()?),
+        "picked" => state.battles.last_mut()?.picked[side(1)?] = Some(row[2].parse().ok()?),
+        "wound" => state.battles.last_mut()?.wounds.push(Wound {
+            unit: row[1].parse().ok()?,
+            before: (Health::parse(&row[2]), Worded::from_word(&row[3])),
+            combat: Worded::from_word(&row[4])?,
+            lost: row[5].parse().ok()?,
+            end: Health::parse(&row[6])?,
+            usual: Health::parse(&row[7])?,
+        }),
+        "departure" => state.departures.push(Departure {
+            unit: row[1].parse().ok()?,
+            army: text(2),
+            cause: Worded::from_word(&row[3])?,
+            after: row[4].parse().ok()?,
+            season: row[5].parse().ok(),
+        }),
+        "realm" => written.register.realms.push((row[1].parse().ok()?, text(2))),
+        "province" => written.register.provinces.push((row[1].parse().ok()?, text(2))),
+        "score" => written.score.push(row[1..].to_vec()),
         entry => war_record::take(&mut state.war, entry, RecordValues(&row[1..]), state.battles.len())?,
     }
     Some(())

@@ -22,6 +22,7 @@ worded! {
 impl Column for RecruitsColumn {
     const SHEET: &'static str = "Recruits";
     const NEEDED: &'static [&'static [Self]] = &[&[Self::Type], &[Self::Weight]];
+    const OTHER_NAMES: &'static [&'static str] = &["Recruitment", "Recruiting", "Levies"];
 }
 
 /// Gives the cell of each type too.

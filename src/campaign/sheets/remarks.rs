@@ -12,7 +12,7 @@ use crate::words::{Worded, name_key, same, worded};
 use crate::workbook::sheets::{Column, Table};
 
 worded! {
-    enum CampaignNotesColumn {
+    pub enum CampaignNotesColumn {
         Battle = "Battle" | "turn",
         Note = "Note" | "text" | "comment",
     }
@@ -103,7 +103,7 @@ impl CampaignWorkbook {
     }
 
     fn read_notes_sheet(&self, all: &mut Annotations, state: &CampaignState) {
-        let Some(notes) = Table::<CampaignNotesColumn>::named(&self.book, &mut Problems::default()) else { return };
+        let Some(notes) = Table::<CampaignNotesColumn>::find(&self.book, &mut Problems::default()) else { return };
         for row in notes.all_rows() {
             let about = row.text(CampaignNotesColumn::Battle);
             let note = row.text(CampaignNotesColumn::Note);

@@ -6,7 +6,7 @@ use crate::campaign::rules::settings::{CAMPAIGN_SETTINGS, CampaignSetting, Campa
 use crate::campaign::rules::war::WarKind;
 use crate::engine::rules::settings::{SETTINGS, Setting};
 use crate::problem::{Asked, Error, Location, Problems};
-use crate::words::{Worded, closest, worded};
+use crate::words::{Worded, closest, counted, worded};
 use crate::workbook::board::Medium;
 use crate::workbook::sheets::{Override, RulesColumn, Table, Terms, WorkbookSetting, name, typed_as_default};
 use crate::workbook::{BattleOptions, read_seed};
@@ -121,7 +121,7 @@ pub struct SettingsReading {
     pub terms: CampaignTerms,
     pub seed: Option<u64>,
     /// The kind that is asked for.
-    pub war: WarKind,
+    pub war: Option<WarKind>,
     /// The rules' settings with their texts, which are known to be sound. A later one overrules an earlier.
     given: Vec<(&'static CampaignSetting, String)>,
     /// Where each of the campaign's own was given, by its name.
@@ -177,8 +177,8 @@ impl SettingsReading {
 
     /// The kind of war to go on with, which is any that has `begun`. Warns of settings that this kind does not read.
     pub fn settle_war(&self, begun: Option<WarKind>, problems: &mut Problems) -> WarKind {
-        let war = begun.unwrap_or(self.war);
-        if war != self.war
+        let war = begun.or(self.war).unwrap_or_default();
+        if Some(war) != self.war
             && let Some(place) = self.places.get(CampaignWorkbookSetting::War.word())
         {
             let fix = "Put that back or, to begin afresh with these armies, delete the Campaign Record sheet.";
@@ -203,6 +203,23 @@ impl SettingsReading {
         settings
     }
 
+    /// A war that an old release began may have asked for more centres than there are, and goes on so.
+    pub fn check_centres(&self, settings: &CampaignSettings, centres: usize, is_old: bool, problems: &mut Problems) {
+        let (Some(wanted), Some(place)) = (settings.centres_to_win, self.places.get("centres_to_win")) else { return };
+        if usize::from(wanted) <= centres || centres == 0 {
+            return;
+        }
+        let cause = format!("centres_to_win is {wanted}, and the map has only {}.", counted(centres as u64, "centre"));
+        if is_old {
+            problems.guess(
+                place,
+                format!("The war is taken to have no victory by centres. {cause} Give {centres} or fewer."),
+            );
+        } else {
+            problems.error(place, format!("{cause} Give {centres} or fewer, or mark more on Provinces."));
+        }
+    }
+
     pub fn place_of_usual_field(&self) -> Location {
         self.places.get(USUAL_FIELD).cloned().unwrap_or_else(|| Location::named(USUAL_FIELD))
     }
@@ -223,7 +240,7 @@ impl SettingsReading {
         match own {
             OwnSetting::Workbook(CampaignWorkbookSetting::Title) => self.terms.title = Some(text.to_owned()),
             OwnSetting::Workbook(CampaignWorkbookSetting::Seed) => self.seed = Some(read_seed(text)?),
-            OwnSetting::Workbook(CampaignWorkbookSetting::War) => self.war = WarKind::read(text).map_err(named)?,
+            OwnSetting::Workbook(CampaignWorkbookSetting::War) => self.war = Some(WarKind::read(text).map_err(named)?),
             OwnSetting::Workbook(CampaignWorkbookSetting::Counters) => self.terms.counters = Some(Medium::read(text)?),
             OwnSetting::Rule(setting) => {
                 setting.set(&mut CampaignSettings::default(), text).map_err(named)?;

@@ -293,12 +293,12 @@ fn provinces_sheet(rows: StarterRows, realms: &[String]) -> NewSheet {
         ProvincesColumn::Owner => with_choices(column, 14, realms.to_vec()),
         ProvincesColumn::Centre => with_choices(column, 9, ["yes", "no"].map(str::to_owned).into()),
         ProvincesColumn::Field => with_choices(column, 11, fields()),
-        ProvincesColumn::X | ProvincesColumn::Y => plain(column, 7),
+        ProvincesColumn::X | ProvincesColumn::Y | ProvincesColumn::Number => plain(column, 7),
     };
     let help = "Neighbours have commas between them, and one mention joins both. A realm keeps an army for each Centre that \
                 it owns. Owner is brought up to date after each season, and you may change it. With no Field, the ground \
                 is rolled for each battle. X (across) and Y (down) place a province on the map, and may be left empty.";
-    sheet(help, ProvincesColumn::ALL.iter().copied().map(column).collect(), rows)
+    sheet(help, ProvincesColumn::ALL.iter().copied().filter(|it| it.is_on_new_sheet()).map(column).collect(), rows)
 }
 
 fn rules_sheet(war: WarKind, source: &StarterSource, preset: Option<Preset>, counters: Option<Medium>) -> NewSheet {

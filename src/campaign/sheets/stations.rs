@@ -4,9 +4,13 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::armies::{ArmiesColumn, ArmiesSheet};
 use super::cells::MapSheets;
-use super::moves::MovesColumn;
-use super::provinces::{ProvincesColumn, ProvincesReading, province_named};
-use super::{moves, provinces, realms};
+use super::moves::MovesReader;
+use super::provinces::{ProvincesReading, province_named};
+use super::read::MapTables;
+use super::register::{Register, renumbered};
+use super::renames::Renames;
+use super::{LastRun, provinces, realms};
+use crate::campaign::rules::names::NameKind;
 use crate::campaign::rules::roster::RosterUnit;
 use crate::campaign::rules::state::CampaignState;
 use crate::campaign::rules::war::War;
@@ -14,23 +18,22 @@ use crate::campaign::rules::war::map::{Land, MapWar, Realms, Theatre};
 use crate::problem::{Location, Problems};
 use crate::sorting::ColdSort;
 use crate::words::{name_key, suggestion};
-use crate::workbook::sheets::{Row, Table};
-use crate::xlsx::Book;
+use crate::workbook::sheets::Row;
 
-/// Begins the war unless it has begun. `written` has the Province that the last run wrote for each roll number.
+/// Begins the war unless it has begun.
 pub fn take_in(
-    book: &Book,
+    tables: MapTables,
     armies: &ArmiesSheet,
-    provinces: Table<ProvincesColumn>,
-    moves: Table<MovesColumn>,
-    written: &HashMap<u32, String>,
+    last: Option<&LastRun>,
+    renames: &Renames,
     state: &mut CampaignState,
     problems: &mut Problems,
 ) -> (MapSheets, Theatre) {
-    let (realms_sheet, realms) = realms::take_in(Table::find(book, problems), &state.units, problems);
-    let ProvincesReading { sheet: provinces, land, owners } = provinces::read(provinces, &realms, problems);
+    let (realms_sheet, realms) = realms::take_in(tables.realms, &state.units, problems);
+    let ProvincesReading { sheet: provinces, land, owners } = provinces::read(tables.provinces, &realms, problems);
     let mut map = state.map().cloned().unwrap_or_default();
     map.owners = owners.unwrap_or(map.owners);
+    let written = &last.map(|last| written_provinces(&last.state, renames)).unwrap_or_default();
     let reader = StationReader { armies, provinces: &provinces.table.name, land: &land, realms: &realms, written };
     map.stations = reader.stations(&state.units, &map, problems);
     if let Some(gone) = missing_province(&map, &land) {
@@ -39,9 +42,33 @@ pub fn take_in(
         let fix = "Put it back until the season is over.";
         problems.error(Location::sheet(&provinces.table.name), format!("{cause} {fix}"));
     }
-    let (moves, orders) = moves::read(moves, &map, &land, &provinces.table.name, problems);
+
+    let is_old = last.is_some_and(|last| last.written.is_old());
+    let reader = MovesReader { map: &map, land: &land, provinces: &provinces.table.name, renames, is_old };
+    let (moves, orders) = reader.read(tables.moves, problems);
     state.war = Some(War::Map(map));
-    (MapSheets { provinces, realms: realms_sheet, moves }, Theatre { land, realms, orders })
+
+    let known = last.map(|last| renames.apply_to(&last.written.register)).unwrap_or_default();
+    let register = Register {
+        realms: renumbered(&known.realms, realms.all.iter().map(|realm| &realm.name)),
+        provinces: renumbered(&known.provinces, land.provinces.iter().map(|province| &province.name)),
+    };
+    (MapSheets { provinces, realms: realms_sheet, moves, register }, Theatre { land, realms, orders })
+}
+
+/// What the last run left under Province, by each unit's roll number: nothing for one that was gone, and otherwise
+/// where its army stood, if it was on the map.
+fn written_provinces(books: &CampaignState, renames: &Renames) -> HashMap<u32, Option<String>> {
+    let mut written = HashMap::new();
+    let Some(map) = books.map() else { return written };
+    for unit in books.units.iter().filter(|unit| unit.is_on_roll) {
+        if unit.is_gone() {
+            written.insert(unit.number, None);
+        } else if let Some(province) = map.stations.get(&unit.army) {
+            written.insert(unit.number, Some(renames.now(NameKind::Province, province).to_owned()));
+        }
+    }
+    written
 }
 
 /// A province that the season under way needs, and that the land no longer has.
@@ -62,7 +89,7 @@ struct UnitInProvince<'u> {
 #[derive(Default)]
 struct ProvinceCells<'u> {
     typed: Vec<UnitInProvince<'u>>,
-    /// The first that the last run wrote, or that is in the row of a unit which is gone.
+    /// The first that the last run wrote, or that is in the new row of a unit which is gone.
     left_over: Option<UnitInProvince<'u>>,
     /// Whether any names no province.
     is_faulty: bool,
@@ -83,7 +110,7 @@ struct StationReader<'m> {
     provinces: &'m str,
     land: &'m Land,
     realms: &'m Realms,
-    written: &'m HashMap<u32, String>,
+    written: &'m HashMap<u32, Option<String>>,
 }
 
 impl StationReader<'_> {
@@ -98,14 +125,19 @@ impl StationReader<'_> {
 
         let mut placed = Vec::new();
         for (army, units) in by_army {
-            let Some(first) = units.iter().find(|unit| unit.is_ready() && !unit.is_general()) else { continue };
+            let Some(first) = units.iter().find(|unit| unit.is_ready() && !unit.is_general()) else {
+                self.check_off_the_map(&units, &rows, problems);
+                continue;
+            };
             self.check_realm(first, &units, problems);
             let cells = self.read_cells(&units, &rows, problems);
             self.check_agreement(army, &cells.typed, problems);
 
             let typed = cells.typed.first().copied();
-            let booked = map.stations.get(army).and_then(|province| self.land.find(province));
-            let booked = booked.map(|at| UnitInProvince { unit: first, at });
+            let has_column = self.armies.table.col(ArmiesColumn::Province).is_some();
+            let is_cleared = has_column && cells.left_over.is_none();
+            let station = if is_cleared { None } else { map.stations.get(army) };
+            let booked = station.and_then(|it| self.land.find(it)).map(|at| UnitInProvince { unit: first, at });
             if let Some(UnitInProvince { unit, at }) = typed.or(booked).or(cells.left_over) {
                 let row = self.armies.row_of(unit);
                 placed.push(PlacedArmy { army, at, is_typed: typed.is_some(), row, cell: self.cell(unit) });
@@ -118,6 +150,23 @@ impl StationReader<'_> {
 
     fn cell(&self, unit: &RosterUnit) -> Location {
         self.armies.cell(unit.number, ArmiesColumn::Province)
+    }
+
+    /// For an army with no troops ready. A Province in the row of one of its lost would otherwise be wiped out.
+    fn check_off_the_map(
+        &self,
+        units: &[&RosterUnit],
+        rows: &HashMap<u32, Row<ArmiesColumn>>,
+        problems: &mut Problems,
+    ) {
+        for unit in units.iter().filter(|unit| unit.is_gone() && self.written.get(&unit.number) == Some(&None)) {
+            let row = self.armies.row_of(unit).and_then(|number| rows.get(&number));
+            if row.is_some_and(|row| !row.is_empty(ArmiesColumn::Province)) {
+                let cause = format!("{} has no troops ready, so it cannot stand in a province.", unit.army);
+                problems.error(self.cell(unit), format!("{cause} Make some of its units ready, or clear this."));
+                return;
+            }
+        }
     }
 
     /// Reports only the first faulty cell of an army.
@@ -139,9 +188,11 @@ impl StationReader<'_> {
             }
 
             let Some(at) = at else { continue };
-            let written = self.written.get(&unit.number);
-            let is_ours = written.is_some_and(|name| name_key(name) == name_key(&row.text(ArmiesColumn::Province)));
-            if is_ours || unit.is_gone() {
+            let is_left_over = match self.written.get(&unit.number) {
+                Some(written) => written.as_deref().map(name_key) == Some(name_key(&row.text(ArmiesColumn::Province))),
+                None => unit.is_gone(),
+            };
+            if is_left_over {
                 cells.left_over.get_or_insert(UnitInProvince { unit, at });
             } else {
                 cells.typed.push(UnitInProvince { unit, at });

@@ -7,9 +7,11 @@ use super::politics::PoliticsColumn;
 use super::record::Way;
 use super::write::CampaignWriter;
 use super::{map_score, politics};
+use crate::campaign::rules::departures::{Departure, DepartureCause};
 use crate::campaign::rules::roster::RosterUnit;
-use crate::campaign::rules::state::{ATTACKER, CampaignCasualty, DEFENDER, FoughtBattle, UnitService};
+use crate::campaign::rules::state::{ATTACKER, CampaignCasualty, CampaignState, DEFENDER, FoughtBattle, UnitService};
 use crate::engine::battle::Fate;
+use crate::engine::rules::LossPhase;
 use crate::words::{Worded, listed, worded};
 use crate::workbook::export::DataTable;
 use crate::workbook::sheets::{Column, Row, WrittenColumn};
@@ -106,13 +108,11 @@ written! {
 impl WrittenColumn for ResultsColumn {
     const FILLED: &'static [Self] = &[Self::Battle, Self::Attacker, Self::Defender, Self::Fought, Self::AttackerStart];
     const KEYS: &'static [&'static [Self]] = &[&[Self::Battle]];
-    const CHANGING: &'static [Self] = &[Self::File];
 }
 
 impl WrittenColumn for StandingsColumn {
     const FILLED: &'static [Self] = &[Self::Army, Self::Battles, Self::Won, Self::UnitsReturned, Self::UnitsReady];
     const KEYS: &'static [&'static [Self]] = &[&[Self::Army]];
-    const CHANGING: &'static [Self] = Self::ALL.split_at(1).1;
 
     fn is_ranked(rows: &[Row<Self>]) -> bool {
         let rank =
@@ -129,7 +129,6 @@ impl WrittenColumn for ServiceColumn {
         &[Self::Name, Self::Record],
         &[Self::Name, Self::Type],
     ];
-    const CHANGING: &'static [Self] = Self::ALL;
 }
 
 impl WrittenColumn for LossesColumn {
@@ -149,9 +148,9 @@ impl CampaignWriter<'_> {
     pub fn tables(&self, way_to: Way) -> Vec<(&'static str, DataTable)> {
         let mut tables = vec![
             ("results.csv", self.results(way_to)),
-            ("standings.csv", self.standings()),
-            ("units.csv", self.service()),
-            ("casualties.csv", self.casualties()),
+            ("standings.csv", standings(self.state)),
+            ("units.csv", service(self.state)),
+            ("casualties.csv", casualties(self.state)),
         ];
         if let Some(score) = self.score() {
             tables.push(("war.csv", score));
@@ -171,60 +170,74 @@ impl CampaignWriter<'_> {
     }
 
     pub fn results(&self, way_to: Way) -> DataTable {
-        let row = |battle: &FoughtBattle| result_row(battle, self.workbook.files.get(&battle.meeting.name).map(way_to));
-        table::<ResultsColumn>(self.state.battles.iter().map(row).collect())
+        results(self.state, &|index| self.workbook.files.get(&self.state.battles[index].meeting.name).map(way_to))
     }
+}
 
-    pub fn casualties(&self) -> DataTable {
-        let mut rows = Vec::new();
-        for battle in &self.state.battles {
+/// `file` gives that of a battle, by its place in the books.
+pub fn results(state: &CampaignState, file: &dyn Fn(usize) -> Option<String>) -> DataTable {
+    let rows = state.battles.iter().enumerate().map(|(index, battle)| result_row(battle, file(index)));
+    table::<ResultsColumn>(rows.collect())
+}
+
+pub fn casualties(state: &CampaignState) -> DataTable {
+    let units: HashMap<u32, &RosterUnit> = state.units.iter().map(|unit| (unit.number, unit)).collect();
+    let mut departures = state.departures.iter().peekable();
+    let mut rows = Vec::new();
+    for fought in 0..=state.battles.len() {
+        while let Some(departure) = departures.next_if(|departure| departure.after <= fought) {
+            if let Some(unit) = units.get(&departure.unit) {
+                rows.push(departure_row(state, departure, unit));
+            }
+        }
+        if let Some(battle) = state.battles.get(fought) {
             rows.extend(battle.casualties.iter().map(|casualty| casualty_row(battle, casualty)));
         }
-        table::<LossesColumn>(rows)
     }
+    table::<LossesColumn>(rows)
+}
 
-    pub fn standings(&self) -> DataTable {
-        let mut rows = Vec::new();
-        for standing in self.state.standings() {
-            rows.push(vec![
-                standing.army.into(),
-                standing.nation.into(),
-                (standing.won + standing.drawn + standing.lost).into(),
-                standing.won.into(),
-                standing.drawn.into(),
-                standing.lost.into(),
-                standing.units_lost.into(),
-                standing.units_returned.into(),
-                standing.units_ready.into(),
-                standing.difference.into(),
-            ]);
-        }
-        table::<StandingsColumn>(rows)
+pub fn standings(state: &CampaignState) -> DataTable {
+    let mut rows = Vec::new();
+    for standing in state.standings() {
+        rows.push(vec![
+            standing.army.into(),
+            standing.nation.into(),
+            (standing.won + standing.drawn + standing.lost).into(),
+            standing.won.into(),
+            standing.drawn.into(),
+            standing.lost.into(),
+            standing.units_lost.into(),
+            standing.units_returned.into(),
+            standing.units_ready.into(),
+            standing.difference.into(),
+        ]);
     }
+    table::<StandingsColumn>(rows)
+}
 
-    pub fn service(&self) -> DataTable {
-        let mut careers = HashMap::<u32, Vec<CareerStep>>::new();
-        for battle in &self.state.battles {
-            let parts = &battle.meeting.parts;
-            for part in parts {
-                careers.entry(part.unit).or_default().push(CareerStep { battle, part: Some(part) });
-            }
-            for unit in &battle.returned {
-                if parts.iter().all(|part| part.unit != *unit) {
-                    careers.entry(*unit).or_default().push(CareerStep { battle, part: None });
-                }
-            }
+pub fn service(state: &CampaignState) -> DataTable {
+    let mut careers = HashMap::<u32, Vec<CareerStep>>::new();
+    for battle in &state.battles {
+        let parts = &battle.meeting.parts;
+        for part in parts {
+            careers.entry(part.unit).or_default().push(CareerStep { battle, part: Some(part) });
         }
-
-        let mut rows = Vec::new();
-        for unit in &self.state.units {
-            let career = careers.remove(&unit.number).unwrap_or_default();
-            if unit.is_on_roll || !career.is_empty() {
-                rows.push(service_row(unit, &career));
+        for unit in &battle.returned {
+            if parts.iter().all(|part| part.unit != *unit) {
+                careers.entry(*unit).or_default().push(CareerStep { battle, part: None });
             }
         }
-        table::<ServiceColumn>(rows)
     }
+
+    let mut rows = Vec::new();
+    for unit in &state.units {
+        let career = careers.remove(&unit.number).unwrap_or_default();
+        if unit.is_on_roll || !career.is_empty() {
+            rows.push(service_row(unit, &career));
+        }
+    }
+    table::<ServiceColumn>(rows)
 }
 
 /// A battle in a unit's past.
@@ -324,6 +337,43 @@ fn casualty_row(battle: &FoughtBattle, casualty: &CampaignCasualty) -> Vec<Conte
         casualty.loss.into(),
         part.map(|part| &part.army).into(),
         afterwards.into(),
+    ]
+}
+
+/// A surrender is listed under the defeat that led to it.
+fn departure_row(state: &CampaignState, departure: &Departure, unit: &RosterUnit) -> Vec<Content> {
+    let before = departure.after.checked_sub(1).and_then(|index| state.battles.get(index));
+    let when = match (state.defeat_before(departure), departure.season, before) {
+        (Some(defeat), ..) => defeat.meeting.name.clone(),
+        (None, Some(season), _) => format!("End of season {season}"),
+        (None, None, Some(before)) => format!("After {}", before.meeting.name),
+        (None, None, None) => "At the start".to_owned(),
+    };
+    let phase = match (departure.cause, departure.season) {
+        (DepartureCause::Surrendered, _) => "surrender",
+        (_, Some(_)) => "levy",
+        (_, None) => LossPhase::Edit.word(),
+    };
+    let fate = match departure.cause {
+        DepartureCause::Surrendered | DepartureCause::Captured => Fate::Captured.word(),
+        DepartureCause::Lost => Fate::Removed.word(),
+        DepartureCause::Disbanded | DepartureCause::StruckOff => departure.cause.word(),
+    };
+    let later = state.battles.get(departure.after..).unwrap_or_default();
+    let has_escaped = unit.is_general() && later.iter().any(|battle| battle.returned.contains(&unit.number));
+    vec![
+        when.into(),
+        0_u16.into(),
+        phase.into(),
+        departure.army.as_str().into(),
+        unit.nation.as_str().into(),
+        unit.name.as_str().into(),
+        unit.kind.to_lowercase().into(),
+        Content::Empty,
+        fate.into(),
+        1_u16.into(),
+        departure.army.as_str().into(),
+        has_escaped.then_some("escaped").into(),
     ]
 }
 

@@ -19,13 +19,14 @@ fn add_politics(rows: &mut RecordRows, Politics { sides, score, rounds }: &Polit
     let figures =
         |score: &PoliticalScore| score.tokens.into_iter().chain(score.demoralisation).map(|it| it.to_string());
     rows.add_all("politics", figures(score).chain(sides.clone()));
-    for PoliticalRound { battle, winner, action_taken, score } in rounds {
+    for PoliticalRound { battle, winner, action_taken, is_our_choice, before, score } in rounds {
         let roll = action_taken.and_then(|taken| taken.roll);
         let die = or_empty(roll.map(|roll| roll.die));
         let needed = or_empty(roll.map(|roll| roll.needed));
         let rest =
             [battle.to_string(), or_empty(*winner), or_empty(action_taken.map(|taken| taken.action)), die, needed];
-        rows.add_all("round", figures(score).chain(rest));
+        let chooser = if *is_our_choice { "chosen" } else { "" };
+        rows.add_all("round", figures(score).chain(rest).chain(figures(before)).chain([chooser.to_owned()]));
     }
 }
 
@@ -43,9 +44,9 @@ fn add_map(rows: &mut RecordRows, MapWar { owners, stations, seasons }: &MapWar)
 }
 
 fn add_season(rows: &mut RecordRows, number: usize, season: &Season) {
-    let Season { ceded, marches, contests, is_over, taken, levies } = season;
+    let Season { ceded, marches, typed_orders, contests, is_over, taken, levies, recruits } = season;
     let progress = if *is_over { "over" } else { "under way" };
-    rows.add("season", &[&number, &progress]);
+    rows.add("season", &[&number, &progress, &or_empty(*typed_orders)]);
     for (province, realm) in ceded {
         rows.add("ceded", &[province, &or_empty(realm.as_ref())]);
     }
@@ -66,6 +67,9 @@ fn add_season(rows: &mut RecordRows, number: usize, season: &Season) {
     }
     for Levy { kind, army, realm, province, units } in levies {
         rows.add("levy", &[kind, army, realm, province, units]);
+    }
+    for unit in recruits {
+        rows.add("levied", &[unit]);
     }
 }
 
@@ -97,6 +101,8 @@ fn read_round(row: RecordValues, battles: usize) -> Option<PoliticalRound> {
         battle: row.number(4).filter(|battle| *battle < battles)?,
         winner: row.maybe(5, |side| side.parse().ok().filter(|side| *side < 2))?,
         action_taken: row.maybe(6, Worded::from_word)?.map(|action| ActionTaken { action, roll }),
+        is_our_choice: row.text(13) == "chosen",
+        before: read_score(RecordValues(row.0.get(9..)?)).unwrap_or_default(),
         score: read_score(row)?,
     })
 }
@@ -111,7 +117,10 @@ fn take_for_map(map: &mut MapWar, entry: &str, row: RecordValues) -> Option<()> 
         "station" => {
             map.stations.insert(text(0), text(1));
         }
-        "season" => map.seasons.push(Season { is_over: row.text(1) == "over", ..Season::default() }),
+        "season" => {
+            let is_over = row.text(1) == "over";
+            map.seasons.push(Season { is_over, typed_orders: row.number(2), ..Season::default() });
+        }
         "ceded" => map.seasons.last_mut()?.ceded.push((text(0), filled(1))),
         "march" => map.seasons.last_mut()?.marches.push(March {
             army: text(0),
@@ -129,6 +138,7 @@ fn take_for_map(map: &mut MapWar, entry: &str, row: RecordValues) -> Option<()> 
             map.seasons.last_mut()?.contests.push_back(contest);
         }
         "attacker" => map.seasons.last_mut()?.contests.back_mut()?.attackers.push_back(text(0)),
+        "levied" => map.seasons.last_mut()?.recruits.push(row.number(0)?),
         "taken" => map.seasons.last_mut()?.taken.push((text(0), text(1))),
         "levy" => map.seasons.last_mut()?.levies.push(Levy {
             kind: Worded::from_word(row.text(0))?,

@@ -4,76 +4,33 @@ use std::collections::{HashMap, HashSet};
 
 use super::armies::ArmiesColumn;
 use super::battles::BattlesColumn;
-use super::cells::ListSheet;
+use super::cells::{ListSheet, MapSheets};
 use super::map_score::MapColumn;
 use super::moves::MovesColumn;
 use super::politics::PoliticsColumn;
 use super::provinces::ProvincesColumn;
+use super::realms::RealmsColumn;
 use super::record;
 use super::record::Way;
-use super::tables::{LossesColumn, ResultsColumn, ServiceColumn, StandingsColumn};
-use super::{CampaignWorkbook, march_status};
+use super::shared_table::SharedTableWriter;
+use super::tables::{self, LossesColumn, ResultsColumn, ServiceColumn, StandingsColumn};
+use super::written::KnownColumn;
+use super::{CampaignWorkbook, WAR_SHEET, march_status};
 use crate::campaign::rules::fault::FixturePart;
-use crate::campaign::rules::fixture::{Fixture, read_winner};
-use crate::campaign::rules::roster::{RosterUnit, UnitStatus};
+use crate::campaign::rules::fixture::Fixture;
+use crate::campaign::rules::roster::{DISBANDED, RosterUnit, UnitStatus};
 use crate::campaign::rules::setup::CampaignSetup;
 use crate::campaign::rules::state::{ATTACKER, CampaignState, DEFENDER, FoughtBy, Meeting};
 use crate::campaign::rules::war::map::{MapWar, Theatre};
 use crate::campaign::rules::war::politics::PoliticalAction;
 use crate::engine::battle::{Health, Quality, SideId};
 use crate::problem::{Location, Problems};
-use crate::words::{Worded, name_key, whole_number};
+use crate::words::{Worded, name_key, same};
 use crate::workbook::export::DataTable;
-use crate::workbook::sheets::{Column, EarlierRows, Table, TableWriter, WrittenColumn};
+use crate::workbook::sheets::{EarlierRows, Table};
 use crate::workbook::{put_sheet, signature_warning, write_table};
 use crate::xlsx;
 use crate::xlsx::{Content, Edit};
-
-/// Fills in a table that we share with the player, and warns of any formula that this replaces.
-struct SharedTableWriter<'c, 'b, C> {
-    writer: TableWriter<'c, C>,
-    edit: &'c mut Edit<'b>,
-    problems: &'c mut Problems,
-    /// The first row that has been added. Whatever stands there now is the player's, and moves down.
-    first_new: Option<u32>,
-}
-
-impl<'c, 'b, C: Column> SharedTableWriter<'c, 'b, C> {
-    fn new(table: &'c Table<C>, edit: &'c mut Edit<'b>, problems: &'c mut Problems) -> Self {
-        Self { writer: TableWriter::new(table), edit, problems, first_new: None }
-    }
-
-    /// Leaves the cell alone if its text `is_meant` the same.
-    fn update(&mut self, row: u32, column: C, content: impl Into<Content>, is_meant: impl Fn(&str) -> bool) {
-        let content = content.into();
-        if self.first_new.is_some_and(|first| row >= first) {
-            if content != Content::Empty {
-                self.writer.set(row, column, content, self.edit);
-            }
-        } else if let Some((place, formula)) = self.writer.update(row, column, content, is_meant, self.edit) {
-            let why = format!("Its formula was replaced by what the campaign has come to. It was ={formula}");
-            self.problems.warn(place, why);
-        }
-    }
-
-    fn new_row(&mut self) -> u32 {
-        let row = self.writer.new_row();
-        self.first_new.get_or_insert(row);
-        row
-    }
-
-    fn count(&mut self, row: u32, column: C, count: Option<u32>) {
-        self.update(row, column, count, |text| whole_number(text) == count.map(i64::from));
-    }
-
-    fn append(&mut self, cells: impl IntoIterator<Item = (C, Content)>) {
-        self.writer.append(cells, self.edit);
-    }
-
-    fn finish(self) {
-        self.writer.finish(self.edit, self.problems);
-    }
-}
 
 /// A campaign as it now stands, with the workbook that it is to be written in.
 pub struct CampaignWriter<'c> {
@@ -93,53 +50,67 @@ impl CampaignWriter<'_> {
         if let (Some(sheets), Some(theatre), Some(map)) =
             (&self.workbook.sheets.map, &self.setup.theatre, self.state.map())
         {
-            write_owners(&sheets.provinces, theatre, map, &mut edit, problems);
+            write_map(sheets, theatre, map, &mut edit, problems);
             self.write_moves(&sheets.moves, theatre, map, &mut edit, problems);
         }
 
-        self.write_score(&mut edit, problems)?;
-        self.write_table::<ResultsColumn>(self.results(way_to), &mut edit, problems)?;
-        self.write_table::<StandingsColumn>(self.standings(), &mut edit, problems)?;
-        self.write_table::<ServiceColumn>(self.service(), &mut edit, problems)?;
-        self.write_table::<LossesColumn>(self.casualties(), &mut edit, problems)?;
+        let names = &self.names_now();
+        match self.score() {
+            Some(score) if self.state.map().is_some() => {
+                self.write_table::<MapColumn>(score, names, &mut edit, problems)?
+            }
+            Some(score) => self.write_table::<PoliticsColumn>(score, names, &mut edit, problems)?,
+            None => {}
+        }
+        self.write_table::<ResultsColumn>(self.results(way_to), names, &mut edit, problems)?;
+        self.write_table::<StandingsColumn>(tables::standings(self.state), names, &mut edit, problems)?;
+        self.write_table::<ServiceColumn>(tables::service(self.state), names, &mut edit, problems)?;
+        self.write_table::<LossesColumn>(tables::casualties(self.state), names, &mut edit, problems)?;
 
         let old_record = record::find(book).map(|sheet| sheet.id);
-        put_sheet(book, old_record, record::SHEET, record::sheet(self.workbook, self.state, way_to), &mut edit)?;
+        put_sheet(book, old_record, record::SHEET, record::sheet(self, way_to), &mut edit)?;
         edit.save_as(extension);
         edit.recalculate_on_load();
         edit.to_bytes()
     }
 
-    fn write_score(&self, edit: &mut Edit, problems: &mut Problems) -> Result<(), xlsx::XlsxError> {
-        let Some(score) = self.score() else { return Ok(()) };
-        let book = &self.workbook.book;
-        // The player may have begun a war with a score of his own there.
-        let none = HashMap::new();
-        let earlier = EarlierRows::Same(self.workbook.opening.names.as_ref().unwrap_or(&none));
-        if self.state.map().is_some() {
-            write_table(book, Table::<MapColumn>::written(book), score, earlier, edit, problems)
-        } else {
-            write_table(book, Table::<PoliticsColumn>::written(book), score, earlier, edit, problems)
+    /// What each name that the last run wrote has become, where it has changed.
+    fn names_now(&self) -> HashMap<String, String> {
+        let mut names: HashMap<_, _> =
+            self.workbook.renames.0.iter().map(|it| (it.was.clone(), it.now.clone())).collect();
+        let Some(last) = &self.workbook.last else { return names };
+        let units: HashMap<u32, &String> = self.state.units.iter().map(|unit| (unit.number, &unit.name)).collect();
+        for was in &last.state.units {
+            if let Some(&now) = units.get(&was.number)
+                && *now != was.name
+            {
+                names.insert(was.name.clone(), now.clone());
+            }
         }
+        names
     }
 
-    fn write_table<C: WrittenColumn>(
+    fn write_table<C: KnownColumn>(
         &self,
         table: DataTable,
+        names: &HashMap<String, String>,
         edit: &mut Edit,
         problems: &mut Problems,
     ) -> Result<(), xlsx::XlsxError> {
         let book = &self.workbook.book;
-        let names = self.workbook.opening.names.as_ref();
         let old = Table::<C>::written(book);
-        if names.is_none()
+        let ours = &old.as_ref().map(|old| self.workbook.our_rows(old)).unwrap_or_default();
+        // The player may have begun a war with a score of his own.
+        let is_anothers = self.workbook.last.is_none() && C::SHEET != WAR_SHEET;
+        if is_anothers
             && let Some(old) = &old
             && old.written_rows().next().is_some()
         {
-            let cause = format!("The workbook has no {} sheet, so this is a new campaign", record::SHEET);
-            problems.warn(Location::sheet(&old.name), format!("{cause}, and its rows replace those here."));
+            let cause = format!("The workbook has no {} sheet, so this is taken for a new campaign", record::SHEET);
+            problems.guess(Location::sheet(&old.name), format!("{cause}, and its rows replace those here."));
         }
-        write_table(book, old, table, names.map_or(EarlierRows::Other, EarlierRows::Same), edit, problems)
+        let earlier = if is_anothers { EarlierRows::Other } else { EarlierRows::Known { names, ours } };
+        write_table(book, old, table, earlier, edit, problems)
     }
 
     fn write_armies(&self, edit: &mut Edit, problems: &mut Problems) {
@@ -147,14 +118,19 @@ impl CampaignWriter<'_> {
         let table = &armies.table;
         let rows: HashMap<u32, _> = table.rows().map(|row| (row.number, row)).collect();
         let mut writer = SharedTableWriter::new(table, edit, problems);
+        writer.clear(table, &armies.spare_rows);
         for unit in self.state.units.iter().filter(|unit| unit.is_on_roll) {
             let Some(old) = armies.row_of(unit).and_then(|row| rows.get(&row)) else {
                 writer.append(self.recruit_cells(unit));
                 continue;
             };
             let row = old.number;
+            // It may have been renamed in a battle.
+            if name_key(&old.text(ArmiesColumn::Name)) != name_key(&unit.name) {
+                writer.update(row, ArmiesColumn::Name, &unit.name, |_| false);
+            }
             writer.update(row, ArmiesColumn::Status, unit.status_word(), |it| {
-                UnitStatus::from_word(it) == Some(unit.status)
+                UnitStatus::from_word(it) == Some(unit.status) && (!unit.is_disbanded || same(it, DISBANDED))
             });
             writer.update(row, ArmiesColumn::Strength, unit.strength(), |it| Health::parse(it) == unit.health);
             writer.count(row, ArmiesColumn::Number, Some(unit.number));
@@ -205,21 +181,31 @@ impl CampaignWriter<'_> {
         let places: HashMap<&str, _> = meetings.map(|(index, meeting)| (&*meeting.name, (index, meeting))).collect();
         let battles = &self.workbook.sheets.battles;
         let mut writer = SharedTableWriter::new(&battles.table, edit, problems);
-        for (fixture, &row) in self.setup.fixtures.iter().zip(&battles.rows) {
+        writer.clear(&battles.table, &battles.spare_rows);
+        for fixture in &self.setup.fixtures {
+            let Some(row) = fixture.listed.map(|place| battles.rows[place]) else { continue };
             let Some(&(index, meeting)) = places.get(&*fixture.name) else {
                 writer.count(row, BattlesColumn::Order, None);
                 continue;
             };
-            for (side, column) in [(ATTACKER, BattlesColumn::Attacker), (DEFENDER, BattlesColumn::Defender)] {
-                writer.update(row, column, meeting.army(side), |text| !text.is_empty());
+            for side in SideId::BOTH {
+                // A war of politics chooses for a side that is left open, and may have chosen otherwise before.
+                let is_left_open = fixture.parties[side].is_empty() && index >= self.battles_before();
+                let army = meeting.army(side);
+                let is_meant = |text: &str| if is_left_open { text == army } else { !text.is_empty() };
+                writer.update(row, BattlesColumn::ARMY[side], army, is_meant);
+                let supports = [meeting.supports(side), &meeting.absent[side]].concat().join(", ");
+                writer.update(row, BattlesColumn::SUPPORT[side], supports, |_| true);
             }
+            writer.update(row, BattlesColumn::Preset, meeting.preset.map(Worded::word), |_| true);
             self.write_result(&mut writer, row, index);
+            self.clear_action_taken_back(&mut writer, row, fixture, index);
             self.warn_of_unused(fixture, index, writer.problems);
         }
 
         // A row that the player has deleted stays so.
         let listed: HashSet<&str> = self.setup.fixtures.iter().map(|it| &*it.name).collect();
-        let made = self.state.meetings().enumerate().skip(self.workbook.opening.battles);
+        let made = self.state.meetings().enumerate().skip(self.battles_before());
         for (index, meeting) in made.filter(|(_, meeting)| !listed.contains(&*meeting.name)) {
             let row = writer.new_row();
             for (column, text) in terms(meeting) {
@@ -232,10 +218,7 @@ impl CampaignWriter<'_> {
 
     fn write_result(&self, writer: &mut SharedTableWriter<BattlesColumn>, row: u32, index: usize) {
         if let Some(battle) = self.state.battles.get(index) {
-            let is_meant = |text: &str| {
-                text == battle.winner_word() || read_winner(text, &battle.meeting, self.state) == Ok(battle.winner)
-            };
-            writer.update(row, BattlesColumn::Winner, battle.winner_word(), is_meant);
+            writer.update(row, BattlesColumn::Winner, battle.winner_word(), |text| battle.is_won_by(text, self.state));
             if self.state.war.is_some() && battle.fought_by != FoughtBy::Walkover {
                 for side in SideId::BOTH {
                     writer.count(row, BattlesColumn::LOST[side], Some(battle.strength(side).lost));
@@ -253,6 +236,24 @@ impl CampaignWriter<'_> {
         writer.count(row, BattlesColumn::Order, Some(index as u32 + 1));
     }
 
+    /// The one that the program chose for a winner who has turned out not to be.
+    fn clear_action_taken_back(
+        &self,
+        writer: &mut SharedTableWriter<BattlesColumn>,
+        row: u32,
+        fixture: &Fixture,
+        index: usize,
+    ) {
+        let round = self.state.politics().and_then(|politics| politics.round_of(index));
+        if round.is_some_and(|round| round.action_taken.is_none()) && fixture.action.is_none() {
+            writer.update(row, BattlesColumn::Action, Content::Empty, str::is_empty);
+        }
+    }
+
+    fn battles_before(&self) -> usize {
+        self.workbook.last.as_ref().map_or(0, |last| last.state.battles.len())
+    }
+
     /// An Action or a Roll that this run's battle turned out to have no use for.
     fn warn_of_unused(&self, fixture: &Fixture, index: usize, problems: &mut Problems) {
         let is_draw =
@@ -262,7 +263,7 @@ impl CampaignWriter<'_> {
             (None, Some(_)) => FixturePart::Roll,
             (None, None) => return,
         };
-        if is_draw && index >= self.workbook.opening.battles {
+        if is_draw && index >= self.battles_before() {
             let why = format!("{} was a draw, so nobody takes an action.", fixture.name);
             problems.warn(self.workbook.sheets.place_in(fixture, typed), why);
         }
@@ -279,10 +280,14 @@ impl CampaignWriter<'_> {
     ) {
         let keys = theatre.orders.iter().map(|order| (order.season, name_key(&order.army)));
         let rows: HashMap<_, u32> = keys.zip(moves.rows.iter().copied()).collect();
-        let finished = self.workbook.opening.seasons_finished;
-        let begun = self.workbook.opening.seasons_begun;
+        let begun = self.workbook.seasons_listed;
         let mut writer = SharedTableWriter::new(&moves.table, edit, problems);
-        for (number, season) in (1..).zip(&map.seasons).skip(finished) {
+        writer.clear(&moves.table, &moves.spare_rows);
+        // The player's orders for a season that has been taken back are waiting again.
+        for (_, &row) in theatre.orders.iter().zip(&moves.rows).filter(|(it, _)| it.season > map.seasons.len()) {
+            writer.update(row, MovesColumn::Status, Content::Empty, |text| text != march_status::UNDER_WAY);
+        }
+        for (number, season) in (1..).zip(&map.seasons) {
             for march in &season.marches {
                 let row = match rows.get(&(number, name_key(&march.army))) {
                     Some(row) => *row,
@@ -307,7 +312,7 @@ impl CampaignWriter<'_> {
 }
 
 /// The cells of a row for a battle that the war has brought about.
-fn terms(meeting: &Meeting) -> [(BattlesColumn, String); 6] {
+fn terms(meeting: &Meeting) -> [(BattlesColumn, String); 7] {
     [
         (BattlesColumn::Battle, meeting.name.clone()),
         (BattlesColumn::Field, meeting.field.clone()),
@@ -315,20 +320,27 @@ fn terms(meeting: &Meeting) -> [(BattlesColumn, String); 6] {
         (BattlesColumn::Defender, meeting.army(DEFENDER).to_owned()),
         (BattlesColumn::AttackerSupport, meeting.supports(ATTACKER).join(", ")),
         (BattlesColumn::DefenderSupport, meeting.supports(DEFENDER).join(", ")),
+        (BattlesColumn::Preset, meeting.preset.map(|preset| preset.to_string()).unwrap_or_default()),
     ]
 }
 
-fn write_owners(
-    provinces: &ListSheet<ProvincesColumn>,
-    theatre: &Theatre,
-    map: &MapWar,
-    edit: &mut Edit,
-    problems: &mut Problems,
-) {
+/// The owners, and the numbers by which provinces and realms are known.
+fn write_map(sheets: &MapSheets, theatre: &Theatre, map: &MapWar, edit: &mut Edit, problems: &mut Problems) {
+    let provinces = &sheets.provinces;
     let mut writer = SharedTableWriter::new(&provinces.table, edit, problems);
     for (&row, owner) in provinces.rows.iter().zip(theatre.owners(&map.owners)) {
         let name = owner.map(|owner| &theatre.realms[owner].name);
         writer.update(row, ProvincesColumn::Owner, name, |text| theatre.realms.read(text).ok() == owner);
+    }
+    for (&row, (number, _)) in provinces.rows.iter().zip(&sheets.register.provinces) {
+        writer.count(row, ProvincesColumn::Number, Some(*number));
+    }
+    writer.finish();
+
+    let Some(realms) = &sheets.realms else { return };
+    let mut writer = SharedTableWriter::new(&realms.table, edit, problems);
+    for (&row, (number, _)) in realms.rows.iter().zip(&sheets.register.realms) {
+        writer.count(row, RealmsColumn::Number, Some(*number));
     }
     writer.finish();
 }

@@ -1,6 +1,6 @@
 //! Which row of a table that we write is which, however the player has sorted it or written round it.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeSet, HashMap, VecDeque};
 
 use super::column::WrittenSchema;
 use super::raw_row::RawRow;
@@ -15,8 +15,11 @@ const MOST_SEARCHED: usize = 200;
 /// What the rows on the sheet are to those that are about to be written.
 #[derive(Clone, Copy)]
 pub enum EarlierRows<'n> {
-    /// The same battle or campaign. With the names that it had then, and what each is now.
+    /// The same battle. With the names that it had then, and what each is now.
     Same(&'n HashMap<String, String>),
+    /// The same campaign, which has held them against what it wrote: `ours` are the rows of the sheet that it did
+    /// write, and they have nothing of the player's in our columns.
+    Known { names: &'n HashMap<String, String>, ours: &'n BTreeSet<u32> },
     /// Another battle's, of which those with the same key still stand.
     Alike,
     /// Another battle's.
@@ -55,11 +58,16 @@ pub(super) fn content(row: &[NewCell], column: usize) -> &Content {
     row.get(column).map_or(&Content::Empty, |cell| &cell.content)
 }
 
-/// Whether the row is about something that was there in the last run, and so is ours to take away.
-pub(super) fn was_ours(row: &RawRow, written: &dyn WrittenSchema, names: &HashMap<String, String>) -> bool {
-    let keys = written.keys();
-    let Some(key) = keys.first() else { return false };
-    key.iter().all(|column| names.contains_key(&plain_cell(row.cell(*column))))
+impl EarlierRows<'_> {
+    /// Whether a row that has no place among the new ones is ours to take away. A battle's logs only grow, so none of
+    /// theirs is.
+    pub(super) fn is_ours(self, row: &RawRow) -> bool {
+        match self {
+            Self::Same(_) => false,
+            Self::Known { ours, .. } => ours.contains(&row.number),
+            Self::Alike | Self::Other => true,
+        }
+    }
 }
 
 /// For each `old` row, its place among the `new`. Rows that are alike pair off from the top.
@@ -73,7 +81,7 @@ pub(super) fn pair(
     let mut pairer = RowPairer { old, new, pairs: vec![None; old.len()], is_taken: vec![false; new.len()] };
     let no_names = HashMap::new();
     let names = match earlier {
-        EarlierRows::Same(names) => names,
+        EarlierRows::Same(names) | EarlierRows::Known { names, .. } => names,
         EarlierRows::Alike => &no_names,
         EarlierRows::Other => return pairer.pairs,
     };
@@ -88,7 +96,7 @@ pub(super) fn pair(
 
     present.retain(|column| !written.is_changing(*column));
     if matches!(earlier, EarlierRows::Same(_)) && present.len() > 2 * MOST_ALTERED {
-        pairer.pair_altered(&present, written, names);
+        pairer.pair_altered(&present);
     }
     pairer.pairs
 }
@@ -142,10 +150,10 @@ impl RowPairer<'_> {
     }
 
     /// Pairs each row whose key the player may have typed over with the new row that is most like it.
-    fn pair_altered(&mut self, columns: &[usize], written: &dyn WrittenSchema, names: &HashMap<String, String>) {
+    fn pair_altered(&mut self, columns: &[usize]) {
         let mut free: Vec<usize> = (0..self.new.len()).filter(|index| !self.is_taken[*index]).collect();
         for (row, pair) in self.old.iter().zip(&mut self.pairs) {
-            if pair.is_some() || was_ours(row, written, names) {
+            if pair.is_some() {
                 continue;
             }
             let counts = free.iter().take(MOST_SEARCHED).map(|index| differences(row, &self.new[*index], columns));

@@ -50,6 +50,16 @@ pub(super) fn warn_of_overwritten(
         }
     }
 
+    quote(table, typed, problems);
+}
+
+/// For a table that is known to show what we wrote. A formula that has given the same so far cannot go on doing so.
+pub(super) fn warn_of_formulas(table: &RawTable, kept: &[KeptRow], problems: &mut Problems) {
+    let changes = table.columns().flat_map(|column| changes_in(column, kept));
+    quote(table, changes.map(|(cell, _)| cell).filter(|cell| cell.formula.is_some()).collect(), problems);
+}
+
+fn quote(table: &RawTable, mut typed: Vec<&Cell>, problems: &mut Problems) {
     typed.cold_sort_by_key(|cell| cell.at);
     for cell in typed.iter().take(MOST_QUOTED) {
         warn_of_typing(&table.name, cell, problems);

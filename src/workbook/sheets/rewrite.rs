@@ -4,8 +4,8 @@
 use std::collections::BTreeSet;
 
 use super::column::WrittenSchema;
-use super::identity::{EarlierRows, content, holds, pair, plain_cell, was_ours};
-use super::overtyped::{KeptRow, warn_of_overwritten, warn_of_renamed};
+use super::identity::{EarlierRows, content, holds, pair, plain_cell};
+use super::overtyped::{KeptRow, warn_of_formulas, warn_of_overwritten, warn_of_renamed};
 use super::raw_row::RawRow;
 use super::raw_table::RawTable;
 use super::room::{Room, is_filled_down};
@@ -70,19 +70,22 @@ pub(super) fn rewrite_rows(
     let places = rewriting.places(&fates, takes_our_order, &room);
     rewriting.write(&fates, &places, room, edit, problems);
     rewriting.warn_of_noted(&fates, &places, problems);
-    if let EarlierRows::Same(names) = earlier {
-        let kept = rewriting.kept_rows(&fates);
-        warn_of_overwritten(table, written, &kept, names, problems);
-        warn_of_renamed(table, &kept, problems);
+    let kept = rewriting.kept_rows(&fates);
+    match earlier {
+        EarlierRows::Same(names) => warn_of_overwritten(table, written, &kept, names, problems),
+        EarlierRows::Known { .. } => warn_of_formulas(table, &kept, problems),
+        EarlierRows::Alike | EarlierRows::Other => return,
     }
+    warn_of_renamed(table, &kept, problems);
 }
 
 /// How many of the rows are the table's. Below them may be a copy that the player keeps of an earlier one.
 fn own_rows(table: &RawTable, old: &[RawRow], pairs: &[Option<usize>], earlier: EarlierRows) -> usize {
     match earlier {
         // Down to the first gap below the last row that we know.
-        EarlierRows::Same(_) => {
-            let mut count = pairs.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
+        EarlierRows::Same(_) | EarlierRows::Known { .. } => {
+            let is_known = |index: &usize| pairs[*index].is_some() || earlier.is_ours(&old[*index]);
+            let mut count = (0..old.len()).rfind(is_known).map_or(0, |last| last + 1);
             while count < old.len() {
                 let above = if count == 0 { table.header_row } else { old[count - 1].number };
                 if old[count].number > above + 1 {
@@ -166,7 +169,7 @@ impl Rewriting<'_> {
                 continue;
             }
             let own_cells = || self.table.others_in(row.number).iter().filter(|cell| self.block.contains(cell.at));
-            let is_typed = matches!(self.earlier, EarlierRows::Same(names) if !was_ours(row, self.written, names));
+            let is_typed = !self.earlier.is_ours(row);
             let has_own_words =
                 is_typed || remarked_rows.contains(&row.number) || own_cells().any(|cell| !is_filled_down(cell));
             fates.push(if has_own_words {

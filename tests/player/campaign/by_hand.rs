@@ -52,7 +52,7 @@ fn a_battle_on_the_table_costs_those_who_were_deleted() {
     assert_eq!(with_status(&desk, "lost"), ["Red No 2", "Red No 5", "Blue No 1"]);
     assert_eq!(with_status(&desk, "captured"), ["Lord Blue"]);
     desk.retype(FILE, "Battles", |rows| rows[1][7] = "Blue".into());
-    assert_eq!(desk.json(GO)["battles"][1]["attacker"]["army"], "Red");
+    assert_eq!(desk.json(GO)["battles"][1]["attacker"]["army"], "Blue");
 }
 
 #[test]

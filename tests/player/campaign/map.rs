@@ -186,13 +186,7 @@ fn each_sample_has_odds_and_a_chronicle() {
 #[test]
 fn a_frozen_war_of_each_kind_goes_on() {
     for (war, limit) in [("politics", "battle_limit=4"), ("map", "season_limit=4")] {
-        let desk = Desk::new();
-        let frozen = project(&format!("tests/frozen/campaign-format-3-{war}"));
-        fs::create_dir(desk.path("war-battles")).unwrap();
-        let battle = fs::read_dir(frozen.join("war-battles")).unwrap().next().unwrap().unwrap().file_name();
-        for name in [FILE.to_owned(), format!("war-battles/{}", battle.display())] {
-            fs::copy(frozen.join(&name), desk.path(&name)).unwrap();
-        }
+        let desk = copy_of(&format!("tests/frozen/campaign-format-3-{war}"));
         let saved = ["War", "Results", "Service"].map(|sheet| desk.sheet(FILE, sheet));
         assert!(desk.json("campaign war.xlsx --csv csv --strict")["waiting"].is_object());
         for (name, sheet) in ["war", "results", "units"].into_iter().zip(&saved) {

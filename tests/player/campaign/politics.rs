@@ -6,7 +6,7 @@ use super::by_hand::set_up;
 use super::*;
 
 /// Two armies of twelve, and these rows on Battles if there are any.
-fn politics(battles: &[&str], rules: &[&str]) -> Desk {
+pub fn politics(battles: &[&str], rules: &[&str]) -> Desk {
     let mut armies = vec!["Army|Name|Type|Status".to_owned()];
     for army in ["Grayrock", "Bluderia"] {
         armies.push(format!("{army}|Lord {army}|general"));

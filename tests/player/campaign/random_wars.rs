@@ -64,7 +64,8 @@ fn random_war(seed: u32, provinces: &[Province], commanders: &[&str], first_move
     }
     let seed = format!("seed|{seed}");
     let season_limit = format!("season_limit|{SEASONS}");
-    let rules = ["Setting|Value", "war|map", &seed, &season_limit, "army_size|3", "centres_to_win|99"];
+    let all_centres = format!("centres_to_win|{}", land.iter().filter(|row| row.ends_with("|yes")).count());
+    let rules = ["Setting|Value", "war|map", &seed, &season_limit, "army_size|3", &all_centres];
 
     let desk = Desk::new();
     desk.write(

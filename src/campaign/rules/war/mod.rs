@@ -6,7 +6,6 @@
 pub mod map;
 pub mod politics;
 
-use super::roster::rename_if_same;
 use super::setup::CampaignSetup;
 use super::state::CampaignState;
 use crate::words::worded;
@@ -27,19 +26,6 @@ worded! {
 pub enum War {
     Politics(Politics),
     Map(MapWar),
-}
-
-impl War {
-    pub fn rename(&mut self, army: &str, now: &str) {
-        match self {
-            Self::Politics(politics) => {
-                for side in &mut politics.sides {
-                    rename_if_same(side, army, now);
-                }
-            }
-            Self::Map(map) => map.rename(army, now),
-        }
-    }
 }
 
 /// How a war has ended.
@@ -93,11 +79,15 @@ impl CampaignState {
         if let Some(War::Politics(politics)) = &self.war { Some(politics) } else { None }
     }
 
+    pub fn politics_mut(&mut self) -> Option<&mut Politics> {
+        if let Some(War::Politics(politics)) = &mut self.war { Some(politics) } else { None }
+    }
+
     pub fn map(&self) -> Option<&MapWar> {
         if let Some(War::Map(map)) = &self.war { Some(map) } else { None }
     }
 
-    fn map_mut(&mut self) -> Option<&mut MapWar> {
+    pub fn map_mut(&mut self) -> Option<&mut MapWar> {
         if let Some(War::Map(map)) = &mut self.war { Some(map) } else { None }
     }
 }

@@ -40,10 +40,11 @@ fn random_war(seed: u64, provinces: usize, realms: usize) -> MemoryStore {
         let ally = if realm > 0 && below(4) == 0 { format!("R{}", below(realm)) } else { String::new() };
         commanders += &format!("R{realm}|{}|{ally}/", ["attack", "random", "random", "player"][below(4)]);
     }
+    let centres = land.matches("|yes/").count();
     let seasons_per_year = 1 + below(3);
     let army_size = 2 + below(4);
     let rules =
-        format!("season_limit|8/centres_to_win|{provinces}/seasons_per_year|{seasons_per_year}/army_size|{army_size}");
+        format!("season_limit|8/centres_to_win|{centres}/seasons_per_year|{seasons_per_year}/army_size|{army_size}");
     Sheets { provinces: &land, realms: &commanders, armies: &armies, moves: &moves, rules: &rules }.store()
 }
 
@@ -66,6 +67,11 @@ fn follow_armies(theatre: &Theatre, start: &CampaignState, end: &CampaignState) 
             let is_near =
                 |army: &String| land.find(&began[army]).is_some_and(|it| it == site || land.are_neighbours(it, site));
             assert!(battle.meeting.armies.0.iter().flatten().all(is_near));
+        }
+        for march in season.marches.iter().filter(|march| march.is_beaten()) {
+            let [from, end] = [&march.from, march.end.as_ref().unwrap()].map(|it| land.find(it).unwrap());
+            assert!(from == end || land.are_neighbours(from, end), "a retreat past the victor");
+            assert!(season.taken.iter().all(|(taken, _)| *taken != land[end].name), "a retreat took a province");
         }
         stations = season.marches.iter().filter_map(|it| Some((it.army.clone(), it.end.clone()?))).collect();
         for levy in &season.levies {
@@ -106,6 +112,8 @@ fn count_units(start: &CampaignState, end: &CampaignState) {
     }
     let ready: Vec<&RosterUnit> = end.units.iter().filter(|unit| unit.is_ready()).collect();
     assert_eq!(ready.len() as i64, troops);
+    let is_gone = end.gone_by_the_books();
+    assert!(end.units.iter().all(|unit| unit.is_gone() == (is_gone.get(&unit.number) == Some(&true))));
     assert!(ready.iter().all(|unit| map.stations.contains_key(&unit.army)), "a unit is nowhere");
 }
 

@@ -5,13 +5,13 @@ use crate::campaign::rules::roster::{RosterUnit, UnitStatus};
 use crate::campaign::tests::open;
 use crate::campaign::{ATTACKER, DEFENDER};
 
-/// North, East, South and West all touch Hub, and each has a back room. Nobody wins on it.
+/// North, East, South and West all touch Hub, and each has a back room.
 const CROSS: Sheets = Sheets {
     provinces: "Hub|North,East,South,West||yes/North|Attic,East/East|Annex/South|Cellar/West|Wing/Attic/Annex/Cellar/Wing",
     realms: "Red|player/Blue|player/Green|player/Pink|player|Red",
     armies: "",
     moves: "",
-    rules: "centres_to_win|9",
+    rules: "",
 };
 
 /// Where each army stands, or how it left the map.
@@ -97,10 +97,35 @@ fn an_army_with_no_way_out_surrenders() {
 }
 
 #[test]
-fn an_attacker_whose_way_back_is_closed_retreats_from_the_battle() {
+fn an_attacker_whose_way_back_is_closed_falls_back_behind_its_friend_and_not_past_the_victor() {
     let armies = "A Red Hub/B Blue West/C Red South";
     let moves = "1|A|move|West/1|C|move|Hub/1|B|hold";
-    assert_eq!(outcomes(Sheets { armies, moves, ..CROSS }, Some(DEFENDER)), ["A on B in West: A Wing, B West, C Hub"]);
+    assert_eq!(
+        outcomes(Sheets { armies, moves, ..CROSS }, Some(DEFENDER)),
+        ["East", "North", "South"].map(|refuge| format!("A on B in West: A {refuge}, B West, C Hub"))
+    );
+}
+
+#[test]
+fn an_attacker_with_an_enemy_behind_it_slips_aside_or_surrenders() {
+    let armies = "A Red Hub/B Blue North/C Blue South";
+    let moves = "1|A|move|North/1|C|move|Hub/1|B|hold";
+    assert_eq!(outcomes(Sheets { armies, moves, ..CROSS }, None), ["A on B in North: A East, B North, C Hub"]);
+    let armies = &armies.replace("North", "West");
+    let moves = &moves.replace("North", "West");
+    assert_eq!(outcomes(Sheets { armies, moves, ..CROSS }, None), ["A on B in West: A surrendered, B West, C Hub"]);
+}
+
+#[test]
+fn a_retreat_takes_no_province_and_enters_none_of_an_enemys() {
+    for (owner, end) in [("", "A Hub, B Fen"), ("Red", "A Hub, B surrendered")] {
+        let provinces = &format!("Hub|West,Fen|Blue|yes/West||Red/Fen||{owner}|yes");
+        let store = Sheets { provinces, armies: "A Red West/B Blue Hub", moves: "1|A|move|Hub/1|B", ..CROSS }.store();
+        let mut campaign = open(&store, 1);
+        season(&mut campaign, |_| Some(ATTACKER));
+        assert_eq!(stations(&campaign), end);
+        assert_eq!(campaign.state.map().unwrap().seasons[0].taken, [("Hub".to_owned(), "Red".to_owned())]);
+    }
 }
 
 #[test]
@@ -135,7 +160,7 @@ fn after_a_year_armies_are_made_up_raised_and_disbanded() {
     let provinces = "A|B|Red|yes/B|C|Red|yes/C|D|Red|yes/D|E|Blue|yes/E|F|Blue/F||Pink";
     let armies = "Home Red A 2/Away Red F 3/Big Blue D 5/Small Blue E 4";
     let moves = "1|Home/2|Home/1|Big/2|Big";
-    let store = Sheets { provinces, armies, moves, ..CROSS }.store();
+    let store = Sheets { provinces, armies, moves, rules: "centres_to_win|4", ..CROSS }.store();
     let mut campaign = open(&store, 1);
     let armies = |campaign: &Campaign| {
         let armies = campaign.setup.theatre.as_ref().unwrap().armies(&campaign.state);

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::{MapArmy, March, Setback, Theatre};
 use crate::campaign::rules::course::CampaignRules;
+use crate::campaign::rules::departures::DepartureCause;
 use crate::campaign::rules::dice::{CampaignRoll, shuffle};
 use crate::campaign::rules::roster::UnitStatus;
 use crate::engine::rules::{SeededDice, mix};
@@ -22,17 +23,21 @@ struct MarchingArmy<'m> {
 struct SeasonEnds {
     /// For each army.
     provinces: Vec<Option<usize>>,
-    /// For each province.
-    is_taken: Vec<bool>,
+    /// For each province, its army's place among the armies.
+    occupants: Vec<Option<usize>>,
 }
 
 impl SeasonEnds {
+    fn is_taken(&self, province: usize) -> bool {
+        self.occupants[province].is_some()
+    }
+
     /// False if the province is taken.
     fn put(&mut self, own: usize, province: usize) -> bool {
-        if self.is_taken[province] {
+        if self.is_taken(province) {
             return false;
         }
-        self.is_taken[province] = true;
+        self.occupants[province] = Some(own);
         self.provinces[own] = Some(province);
         true
     }
@@ -49,7 +54,7 @@ impl Theatre {
     ) -> Vec<Option<usize>> {
         let land = &self.land;
         let mut marching = self.still_marching(armies, marches);
-        let mut ends = SeasonEnds { provinces: vec![None; armies.len()], is_taken: vec![false; land.provinces.len()] };
+        let mut ends = SeasonEnds { provinces: vec![None; armies.len()], occupants: vec![None; land.provinces.len()] };
 
         // Those whom the player has put somewhere are there, whoever else wanted it.
         for (own, army) in armies.iter().enumerate() {
@@ -68,21 +73,30 @@ impl Theatre {
         let mut retreating = Vec::new();
         for army in marching.iter().filter(|army| army.march.setback.is_some()) {
             let from = armies[army.own].at;
-            let goes_back = army.goal != from && !ends.is_taken[from];
+            let goes_back = army.goal != from && !ends.is_taken(from);
             if goes_back {
                 ends.put(army.own, from);
             } else {
                 retreating.push(army);
             }
         }
-        // None retreats by a way that any army came.
         let approaches: HashSet<(usize, usize)> = marching.iter().map(|it| (armies[it.own].at, it.goal)).collect();
         shuffle(&mut retreating, dice);
         for &MarchingArmy { own, goal, .. } in retreating {
-            let is_open = |way: &usize| !ends.is_taken[*way] && !approaches.contains(&(*way, goal));
-            let mut ways: Vec<usize> = land.neighbours(goal).filter(is_open).collect();
+            let army = &armies[own];
+            let is_enemy = |other: usize| !self.realms.are_friends(armies[other].realm, army.realm);
+            let has_enemy_behind = goal != army.at && ends.occupants[army.at].is_some_and(is_enemy);
+            // It falls back from where it began the season, which keeps one that marched on its own side of the victor.
+            let mut ways: Vec<usize> = land.neighbours(army.at).filter(|way| !ends.is_taken(*way)).collect();
+            // None retreats by a way that an army came to the battle.
+            ways.retain(|way| *way != goal && !approaches.contains(&(*way, goal)));
+            if has_enemy_behind {
+                // It cannot go through him either, and must slip aside between the two.
+                ways.retain(|way| land.are_neighbours(*way, goal) && !approaches.contains(&(*way, army.at)));
+            }
             shuffle(&mut ways, dice);
-            if let Some(way) = ways.into_iter().min_by_key(|way| self.refuge_rank(owners[*way], armies[own].realm)) {
+            let refuges = ways.into_iter().filter_map(|way| Some((self.refuge_rank(owners[way], army.realm)?, way)));
+            if let Some((_, way)) = refuges.min_by_key(|(rank, _)| *rank) {
                 ends.put(own, way);
             }
         }
@@ -119,13 +133,14 @@ impl Theatre {
         marching
     }
 
-    /// How a realm's army likes a province with this owner as a place to retreat to. The lowest is best.
-    fn refuge_rank(&self, owner: Option<usize>, realm: usize) -> u8 {
+    /// How a realm's army likes a province with this owner as a place to retreat to. The lowest is best, and an
+    /// enemy's will not do.
+    fn refuge_rank(&self, owner: Option<usize>, realm: usize) -> Option<u8> {
         match owner {
-            Some(owner) if owner == realm => 0,
-            Some(owner) if self.realms.are_friends(owner, realm) => 1,
-            None => 2,
-            Some(_) => 3,
+            Some(owner) if owner == realm => Some(0),
+            Some(owner) if self.realms.are_friends(owner, realm) => Some(1),
+            None => Some(2),
+            Some(_) => None,
         }
     }
 }
@@ -141,12 +156,14 @@ impl CampaignRules<'_> {
         let Some(season) = map.seasons.last_mut() else { return };
         let ends = theatre.place(&armies, &mut season.marches, &owners, &mut CampaignRoll::Retreats.dice(seed));
 
+        let beaten: HashSet<&str> = season.marches.iter().filter(|it| it.is_beaten()).map(|it| &*it.army).collect();
         map.stations.clear();
         for (army, end) in armies.iter().zip(ends) {
             let Some(end) = end else { continue };
             let province = &theatre.land[end].name;
             map.stations.insert(army.army.clone(), province.clone());
-            if owners[end].is_none_or(|owner| !theatre.realms.are_friends(owner, army.realm)) {
+            let is_foreign = owners[end].is_none_or(|owner| !theatre.realms.are_friends(owner, army.realm));
+            if is_foreign && !beaten.contains(army.army.as_str()) {
                 season.taken.push((province.clone(), theatre.realms[army.realm].name.clone()));
             }
         }
@@ -170,8 +187,6 @@ impl CampaignRules<'_> {
                 gone.remove(&unit.army);
             }
         }
-        for unit in self.state.units.iter_mut().filter(|unit| unit.is_ready() && gone.contains(&unit.army)) {
-            unit.status = UnitStatus::Captured;
-        }
+        self.state.lose_armies(&|army| gone.contains(army), DepartureCause::Surrendered);
     }
 }

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 
 use super::{Levy, LevyKind, MapArmy, Theatre};
 use crate::campaign::rules::course::CampaignRules;
+use crate::campaign::rules::departures::DepartureCause;
 use crate::campaign::rules::dice::{CampaignRoll, shuffle};
 use crate::campaign::rules::recruits::Depot;
-use crate::campaign::rules::roster::UnitStatus;
 use crate::engine::rules::SeededDice;
 use crate::sorting::ColdSort;
 
@@ -82,6 +82,7 @@ impl CampaignRules<'_> {
             }
         }
 
+        let first_recruit = self.state.units.len();
         let mut year = YearEnd {
             theatre,
             owners,
@@ -95,17 +96,15 @@ impl CampaignRules<'_> {
             year.levy_realm(realm, armies, centres);
         }
         let levies = year.levies;
-        self.enter_levies(levies);
+        let recruits = self.state.units[first_recruit..].iter().map(|unit| unit.number).collect();
+        self.enter_levies(levies, recruits);
     }
 
     /// Sends the disbanded home, and puts the new armies on the map.
-    fn enter_levies(&mut self, levies: Vec<Levy>) {
+    fn enter_levies(&mut self, levies: Vec<Levy>, recruits: Vec<u32>) {
         let disbanded: HashSet<&str> =
             levies.iter().filter(|levy| levy.kind == LevyKind::Disbanded).map(|levy| levy.army.as_str()).collect();
-        for unit in self.state.units.iter_mut().filter(|unit| unit.is_ready() && disbanded.contains(&*unit.army)) {
-            unit.status = UnitStatus::Lost;
-            unit.is_disbanded = true;
-        }
+        self.state.lose_armies(&|army| disbanded.contains(army), DepartureCause::Disbanded);
 
         let Some(map) = self.state.map_mut() else { return };
         map.stations.retain(|army, _| !disbanded.contains(army.as_str()));
@@ -114,6 +113,7 @@ impl CampaignRules<'_> {
         }
         if let Some(season) = map.seasons.last_mut() {
             season.levies = levies;
+            season.recruits = recruits;
         }
     }
 }

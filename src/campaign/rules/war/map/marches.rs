@@ -156,7 +156,7 @@ impl SeasonPlot<'_> {
 
 impl MapWar {
     /// The provinces whose owners are not as the last season left them, each with any owner that it now has.
-    fn ceded(&self) -> Vec<(String, Option<String>)> {
+    pub(super) fn ceded(&self) -> Vec<(String, Option<String>)> {
         let known = self.owners_after(self.seasons.len());
         let mut ceded = Vec::new();
         for province in known.keys() {
@@ -192,9 +192,11 @@ impl CampaignRules<'_> {
         }
 
         let seed = mix(self.state.seed, number as u64);
+        let typed = orders.len();
         self.complete_orders(theatre, map, &armies, seed, &mut orders);
         let mut season = theatre.plot(&armies, &orders, &mut CampaignRoll::Marches.dice(seed));
         season.ceded = map.ceded();
+        season.typed_orders = Some(typed);
         let Some(map) = self.state.map_mut() else { return false };
         map.seasons.push(season);
         true

@@ -11,12 +11,12 @@ mod marches;
 mod news;
 mod orders;
 mod realms;
+mod reopen;
 mod score;
 mod strategy;
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
 
-use crate::campaign::rules::roster::rename_if_same;
 use crate::campaign::rules::state::{ATTACKER, CampaignState, FoughtBattle};
 use crate::words::worded;
 
@@ -35,7 +35,7 @@ pub struct Theatre {
     pub orders: Vec<TypedOrder>,
 }
 
-/// Provinces, realms and armies go by their names, which outlast any change to the map.
+/// Provinces, realms and armies go by the names that they have now, in every season: see [`super::super::names`].
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct MapWar {
     /// The realm of each province that has one.
@@ -51,12 +51,16 @@ pub struct Season {
     pub ceded: Vec<(String, Option<String>)>,
     /// One for each army, in the order that they were given.
     pub marches: Vec<March>,
+    /// How many of the first of those were ordered by the player. `None` if the books do not say.
+    pub typed_orders: Option<usize>,
     /// Those that have yet to be settled.
     pub contests: VecDeque<ProvinceContest>,
     pub is_over: bool,
     /// The provinces that changed hands at its end, with their new owners.
     pub taken: Vec<(String, String)>,
     pub levies: Vec<Levy>,
+    /// The roll numbers of those who joined by its levies.
+    pub recruits: Vec<u32>,
 }
 
 /// An army's order for a season, and what came of it.
@@ -144,6 +148,11 @@ pub struct MapArmy {
 }
 
 impl March {
+    /// Whether it lost a battle, and so falls back.
+    pub fn is_beaten(&self) -> bool {
+        matches!(self.setback, Some(Setback::Repulsed | Setback::Dislodged))
+    }
+
     /// The province that it holds, or fights for.
     pub fn goal(&self) -> &str {
         if self.order == MapOrder::Move && self.outcome.is_none() { &self.to } else { &self.from }
@@ -180,24 +189,6 @@ impl Season {
             };
         }
     }
-
-    fn rename(&mut self, was: &str, now: &str) {
-        for march in &mut self.marches {
-            rename_if_same(&mut march.army, was, now);
-            if march.order == MapOrder::Support {
-                rename_if_same(&mut march.to, was, now);
-            }
-        }
-        for contest in &mut self.contests {
-            rename_if_same(&mut contest.holder, was, now);
-            for attacker in &mut contest.attackers {
-                rename_if_same(attacker, was, now);
-            }
-        }
-        for levy in &mut self.levies {
-            rename_if_same(&mut levy.army, was, now);
-        }
-    }
 }
 
 impl MapWar {
@@ -227,20 +218,13 @@ impl MapWar {
         }
         let Some(season) = self.seasons.last_mut() else { return };
         for support in fought.meeting.armies.0.iter().flat_map(|armies| armies.iter().skip(1)) {
-            if let Some(march) = season.march_mut(support) {
+            if let Some(march) = season.march_mut(support)
+                && march.order == MapOrder::Support
+            {
                 march.outcome = Some(MarchOutcome::Lent);
             }
         }
         season.settle(fought.winner == Some(ATTACKER));
-    }
-
-    pub fn rename(&mut self, was: &str, now: &str) {
-        if let Some(province) = self.stations.remove(was) {
-            self.stations.insert(now.to_owned(), province);
-        }
-        for season in &mut self.seasons {
-            season.rename(was, now);
-        }
     }
 }
 

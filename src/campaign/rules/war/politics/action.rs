@@ -5,7 +5,6 @@ use crate::campaign::rules::course::CampaignRules;
 use crate::campaign::rules::dice::CampaignRoll;
 use crate::campaign::rules::fault::{CampaignFault, FixturePart};
 use crate::campaign::rules::settings::CampaignSettings;
-use crate::campaign::rules::war::War;
 use crate::words::{possessive, worded};
 
 /// A proclamation fails on a 6, whatever the lead.
@@ -181,6 +180,7 @@ impl CampaignRules<'_> {
             action = None;
         }
 
+        let is_our_choice = action.is_none();
         let action = action.unwrap_or_else(|| {
             // A player who has typed later results has seen the war go on.
             let may_end_it = politics.rounds.len() >= EARLIEST_PROCLAMATION
@@ -190,10 +190,11 @@ impl CampaignRules<'_> {
         let die = roll.unwrap_or_else(|| CampaignRoll::Action.dice(fought.meeting.seed).die());
         let needed = score.needed(side, action, settings);
         let taken = ActionTaken { action, roll: needed.map(|needed| ActionRoll { die, needed }) };
-        if let Some(War::Politics(politics)) = &mut self.state.war {
+        if let Some(politics) = self.state.politics_mut() {
             politics.score = score.after(side, taken);
             if let Some(round) = politics.rounds.last_mut() {
                 round.action_taken = Some(taken);
+                round.is_our_choice = is_our_choice;
                 round.score = politics.score;
             }
         }

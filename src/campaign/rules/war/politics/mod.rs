@@ -43,7 +43,7 @@ pub struct Politics {
 }
 
 /// A battle, and what it did to the war.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct PoliticalRound {
     /// Its place among the books' battles.
     pub battle: usize,
@@ -51,6 +51,10 @@ pub struct PoliticalRound {
     pub winner: Option<usize>,
     /// `None` after a draw, and until the winner has acted.
     pub action_taken: Option<ActionTaken>,
+    /// The program chose that action, and not the player.
+    pub is_our_choice: bool,
+    /// As things stood before it.
+    pub before: PoliticalScore,
     /// As it left things.
     pub score: PoliticalScore,
 }
@@ -140,6 +144,7 @@ impl Politics {
     }
 
     pub fn after(&mut self, fought: &FoughtBattle, battle: usize, settings: &CampaignSettings) {
+        let before = self.score;
         let winner = fought.winner_name().and_then(|army| self.side_of(army));
         if let (Some(winner), Some(side)) = (winner, fought.winner) {
             let lost = |side: SideId| i64::from(fought.strength(side).lost);
@@ -148,7 +153,20 @@ impl Politics {
             points[winner] = points[winner].saturating_sub(fall);
             points[1 - winner] += rise;
         }
-        self.rounds.push(PoliticalRound { battle, winner, action_taken: None, score: self.score });
+        self.rounds.push(PoliticalRound { battle, winner, before, score: self.score, ..PoliticalRound::default() });
+    }
+
+    /// Takes the last round back. Whatever the player has since added to the score, or taken from it, stays so.
+    pub fn take_back(&mut self) -> Option<PoliticalRound> {
+        let round = self.rounds.pop()?;
+        let undone = |now: [u16; 2], before: [u16; 2], after: [u16; 2]| {
+            [0, 1].map(|side| (now[side] + before[side]).saturating_sub(after[side]))
+        };
+        self.score = PoliticalScore {
+            tokens: undone(self.score.tokens, round.before.tokens, round.score.tokens),
+            demoralisation: undone(self.score.demoralisation, round.before.demoralisation, round.score.demoralisation),
+        };
+        Some(round)
     }
 
     pub fn result(&self, settings: &CampaignSettings) -> Option<WarResult> {

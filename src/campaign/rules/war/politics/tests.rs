@@ -7,7 +7,7 @@ fn settings() -> CampaignSettings {
 
 fn war(tokens: [u16; 2], demoralisation: [u16; 2]) -> Politics {
     let score = PoliticalScore { tokens, demoralisation };
-    let rounds = vec![PoliticalRound { battle: 0, winner: Some(0), action_taken: None, score }];
+    let rounds = vec![PoliticalRound { battle: 0, winner: Some(0), score, ..PoliticalRound::default() }];
     Politics { sides: ["Grayrock", "Bluderia"].map(str::to_owned), score, rounds }
 }
 
