@@ -1,6 +1,6 @@
 //! Writing rows in one of the player's tables, which is added if the workbook lacks it.
 
-use super::sheets::{Column, Table, TableWriter, free_name};
+use super::sheets::{Column, Table, TableSearch, TableWriter, free_name};
 use crate::problem::{Error, Problems};
 use crate::words::whole_number;
 use crate::xlsx::{Book, Content, Edit, NewSheet};
@@ -27,18 +27,29 @@ pub struct RowChange<C> {
     pub cells: Vec<(C, Content)>,
 }
 
-/// Writes rows in a table, which is first added as `blank` if the workbook has none.
+/// As [`fill_as_found`], in the way of any game that is under way in the workbook.
 pub fn fill<C: Column>(
     original: &Book,
     blank: impl FnOnce() -> NewSheet,
     changes: impl FnOnce(&Table<C>) -> Vec<RowChange<C>>,
 ) -> Amended {
-    let with_table = match find::<C>(original) {
+    fill_as_found(TableSearch::new(original), blank, changes)
+}
+
+/// Writes rows in the table that this search finds, which is first added as `blank` if there is none.
+pub fn fill_as_found<C: Column>(
+    search: TableSearch,
+    blank: impl FnOnce() -> NewSheet,
+    changes: impl FnOnce(&Table<C>) -> Vec<RowChange<C>>,
+) -> Amended {
+    let original = search.book;
+    let find = |book| TableSearch::under(book, search.edition).find::<C>(&mut Problems::default());
+    let with_table = match find(original) {
         Some(_) => None,
         None => Some(with_sheet(original, C::SHEET, blank())?),
     };
     let book = with_table.as_ref().unwrap_or(original);
-    let table = find::<C>(book).ok_or_else(|| Error::new(format!("The {} sheet could not be added.", C::SHEET)))?;
+    let table = find(book).ok_or_else(|| Error::new(format!("The {} sheet could not be added.", C::SHEET)))?;
 
     let mut edit = Edit::new(book);
     let mut writer = TableWriter::new(&table);

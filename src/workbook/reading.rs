@@ -1,19 +1,20 @@
 //! A workbook read as far as it can be, with its problems gathered and not yet judged.
 
 use super::board::{self, Board, Hints, ListedUnit};
+use super::house_rules::Synonyms;
 use super::record::{self, Record, StoredRecord};
 use super::sheets::{
-    self, Column, Note, NotesColumn, OrdersSheet, RulesColumn, SidesSheet, Table, TableEdition, TableSearch, Terms,
-    UnitRow, UnitsColumn, namesakes,
+    self, Column, Note, NotesColumn, OrdersSheet, Row, RulesColumn, SidesSheet, Table, TableEdition, TableSearch,
+    Terms, UnitRow, UnitsColumn, namesakes,
 };
 use super::shown_position::ShownPosition;
 use super::{BattleOptions, HouseRules, HouseSheet, briefing, logs, warnings};
-use crate::engine::battle::{Ground, Setup};
-use crate::engine::rules::{Combat, EventTable, Ruleset};
+use crate::engine::battle::{Ground, Setup, UnitPlace, UnitSetup};
+use crate::engine::rules::{EventTable, Ruleset};
 use crate::file_name::FileName;
 use crate::problem::{Asked, Error, Location, Problem, Problems};
-use crate::words::{Worded, pick};
-use crate::xlsx::Book;
+use crate::words::{Worded, name_key, nearest, pick};
+use crate::xlsx::{Book, CellRef};
 
 #[derive(Debug)]
 pub struct WorkbookReading {
@@ -36,6 +37,8 @@ pub struct WorkbookReading {
     pub board: Option<Board>,
     /// `None` if there is no Record, if it cannot be read, which is then among the problems, or on a restart.
     pub stored: Option<StoredRecord>,
+    /// The errors that others follow from, and the guesses at which table is which. All are among the problems too.
+    pub(super) roots: Problems,
     pub problems: Problems,
 }
 
@@ -43,6 +46,16 @@ impl WorkbookReading {
     /// Fails only if the file is no workbook.
     pub fn open(bytes: Vec<u8>, name: &FileName, options: &BattleOptions) -> Result<Self, Error> {
         let book = Book::from_bytes(bytes).map_err(|error| Error::from(error).in_file(name))?;
+        let reading = Self::read(book, name, options, &Synonyms::default());
+        // Only the board can show whether a house rule is for a new thing, or for a built-in one under another name.
+        let synonyms = Synonyms::idle_in(&reading);
+        if synonyms.is_empty() || options.is_of_old_campaign {
+            return Ok(reading);
+        }
+        Ok(Self::read(reading.book, name, options, &synonyms))
+    }
+
+    fn read(book: Book, name: &FileName, options: &BattleOptions, synonyms: &Synonyms) -> Self {
         let mut found = Problems::default();
         let problems = &mut found;
         problems.warnings.extend(options.caution.clone());
@@ -58,21 +71,38 @@ impl WorkbookReading {
         let end = stored.as_ref().and_then(|stored| stored.record.end.as_ref());
         let begun_under = last_run.map(|run| run.rules.settings.edition);
 
-        let search = if options.restart { TableSearch::afresh(&book) } else { TableSearch::new(&book) };
-        let rules_table = search.find(problems);
+        let edition = match last_run {
+            Some(_) => TableEdition::of(&book),
+            None if options.is_of_old_campaign => TableEdition::First,
+            None => TableEdition::default(),
+        };
+        let search = TableSearch::under(&book, edition);
+        let mut roots = Problems { errors: problems.errors.clone(), warnings: Vec::new() };
+        let mut finding = Problems::default();
+        let rules_table = search.find(&mut finding);
+        let mut house_rules = HouseRules::search(search, &mut finding);
+        let sides_table = search.find(&mut finding);
+        let is_tally = |row: &Row<UnitsColumn>| end.is_some_and(|end| has_taken_the_field(row, end));
+        let units_table = search.find_with_tallies(is_tally, &mut finding);
+        let key_table = search.find(&mut finding);
+        let orders_table = search.find(&mut finding);
+        problems.errors.extend_from_slice(&finding.errors);
+        problems.warnings.extend_from_slice(&finding.warnings);
+        roots.errors.append(&mut finding.errors);
+        roots.warnings = finding.warnings;
+
         let mut terms = Terms::read(&book, rules_table.as_ref(), options, overrides, begun_under, problems);
-        let house_rules = HouseRules::search(search, problems);
-        let rules = read_rules(&book, &house_rules, &mut terms, problems);
+        synonyms.apply(&mut house_rules, problems);
+        let rules = read_rules(&house_rules, &mut terms, problems);
 
         let troops = &rules.troops;
-        let sides = SidesSheet::read(search.find(problems), problems);
-        let units_table = search.find(problems);
+        let sides = SidesSheet::read(sides_table, problems);
+        warnings::allies(&sides, problems);
         let units = units_table.as_ref().map(|table| sheets::read_units(table, troops, problems)).unwrap_or_default();
-        let key_table = search.find(problems);
         let notes_table = find_notes(&book, problems);
         let key = key_table.as_ref().map(|table| sheets::read_key(&book, table, &rules, problems)).unwrap_or_default();
         let notes = notes_table.as_ref().map(|table| sheets::read_notes(table, problems)).unwrap_or_default();
-        let orders = OrdersSheet::new(search.find(problems), problems);
+        let orders = OrdersSheet::new(orders_table, problems);
 
         let tables = [
             rules_table.as_ref().and_then(Table::own_sheet),
@@ -84,7 +114,8 @@ impl WorkbookReading {
         ];
         let mut skip: Vec<String> = tables.into_iter().flatten().cloned().collect();
         skip.extend(sheets_known_by_name(&book));
-        skip.extend(house_rules.sheets().cloned());
+        skip.extend(house_rules.own_sheets().cloned());
+        skip.extend(house_rules.charts.own_sheet(&book).cloned());
         let hints = Hints {
             sheet: options.sheet.clone(),
             range: options.board.clone().or_else(|| terms.board.clone()),
@@ -100,7 +131,17 @@ impl WorkbookReading {
             terrains: rules.terrains.clone(),
             ..Hints::new(troops.clone())
         };
+        let errors_before = problems.errors.len();
         let board = board::read(&book, &hints, problems);
+        let board_errors = &problems.errors[errors_before..];
+        let mut causes = crossed_out_but_on_board(units_table.as_ref(), board_errors);
+        causes.extend(misspelt_side(&book, &hints, &sides, board_errors));
+        problems.errors.extend_from_slice(&causes);
+        roots.errors.append(&mut causes);
+        if let Some(board) = &board {
+            check_room(orders.table.as_ref(), board, problems);
+            check_room(key_table.as_ref(), board, problems);
+        }
 
         // A battle that is under way has had these warnings, or was begun before they were due.
         let are_rules_new = last_run.is_none_or(|run| run.rules != rules);
@@ -115,7 +156,7 @@ impl WorkbookReading {
             }
         }
 
-        Ok(Self {
+        Self {
             name: name.clone(),
             house_rules,
             book,
@@ -130,8 +171,9 @@ impl WorkbookReading {
             hints,
             board,
             stored,
+            roots,
             problems: found,
-        })
+        }
     }
 
     /// The Record, if it has a battle in it.
@@ -142,9 +184,10 @@ impl WorkbookReading {
     /// The errors that are in the cells of the rules, and in what was set over them.
     pub fn faults_in_rules(&self) -> Vec<Problem> {
         let names = [RulesColumn::SHEET, sheets::CHARTS].into_iter().chain(HouseSheet::words());
-        let rule_sheets: Vec<_> = names.flat_map(|name| namesakes(&self.book, name)).collect();
+        let mut rule_sheets: Vec<_> = names.flat_map(|name| namesakes(&self.book, name)).map(|it| &it.name).collect();
+        rule_sheets.extend(self.house_rules.sheets().chain(&self.terms.sheet));
         let is_in_rules = |problem: &&Problem| match &problem.place {
-            Some(Location::Cells { sheet, .. }) => rule_sheets.iter().any(|it| it.name == *sheet),
+            Some(Location::Cells { sheet, .. }) => rule_sheets.contains(&sheet),
             Some(Location::Asked(Asked::Set, _)) => true,
             _ => false,
         };
@@ -158,18 +201,33 @@ impl WorkbookReading {
         Some(position.setup)
     }
 
-    /// The error for a workbook that cannot be fought. A warning is often the cause of an error, so it is told too.
+    /// The error for a workbook that cannot be fought. Where a whole table or the choice of game is at fault, the rest
+    /// was read amiss, and what is wrong with that is left out.
     pub fn refusal(&self, strict: bool) -> Error {
-        let Problems { mut errors, mut warnings } = self.problems.clone();
-        if !strict {
-            warnings.retain(|warning| !warning.is_guess);
-            for warning in &mut warnings {
-                warning.message.insert_str(0, "(warning) ");
+        let Problems { errors, warnings } = &self.problems;
+        let mut told: Vec<Problem> = errors.iter().filter(|error| self.is_root(error)).cloned().collect();
+        let has_root = !told.is_empty();
+        if !has_root {
+            told.clone_from(errors);
+        }
+        for warning in warnings {
+            let may_be_cause = self.roots.warnings.contains(warning);
+            if strict && !has_root {
+                told.push(warning.clone());
+            } else if may_be_cause || (!has_root && !warning.is_guess) {
+                let label = if warning.is_guess { "guess" } else { "warning" };
+                told.push(Problem { message: format!("({label}) {}", warning.message), ..warning.clone() });
             }
         }
-        errors.append(&mut warnings);
-        errors.dedup();
-        self.error(errors)
+        told.dedup();
+        self.error(told)
+    }
+
+    fn is_root(&self, error: &Problem) -> bool {
+        let is_at = |place: &Location| error.place.as_ref() == Some(place);
+        self.roots.errors.contains(error)
+            || self.terms.unknown_game.iter().any(is_at)
+            || self.sides.bad_allies.iter().any(is_at)
     }
 
     /// An error for these problems, in this file.
@@ -178,10 +236,64 @@ impl WorkbookReading {
     }
 }
 
+/// Such a unit's row may be crossed off as a tally. The board says whether it is still there.
+fn has_taken_the_field(row: &Row<UnitsColumn>, end: &Setup) -> bool {
+    let name = name_key(&row.text(UnitsColumn::Name));
+    let is_named = |unit: &&UnitSetup| unit.name.as_deref().is_some_and(|own| name_key(own) == name);
+    end.units.iter().filter(is_named).any(|unit| unit.listed.is_some() && !matches!(unit.place, UnitPlace::Coming(..)))
+}
+
+/// The crossed-out rows of Units whose names the board has, and so could not read.
+fn crossed_out_but_on_board(table: Option<&Table<UnitsColumn>>, board_errors: &[Problem]) -> Vec<Problem> {
+    let mut causes = Vec::new();
+    for row in table.iter().flat_map(|table| table.crossed_out_rows()) {
+        let name = row.text(UnitsColumn::Name);
+        if !name.is_empty() && board_errors.iter().any(|error| error.message.contains(&format!("\"{name}\""))) {
+            let fix = "Take it off the board too, or take off the strikethrough.";
+            let message = format!("{name} is crossed out here, but is on the board. {fix}");
+            causes.push(Problem::at(row.place(UnitsColumn::Name), message));
+        }
+    }
+    causes
+}
+
+/// A name on Sides that is a slip for one on the board, which the board would report in each of its squares.
+fn misspelt_side(book: &Book, hints: &Hints, sides: &SidesSheet, board_errors: &[Problem]) -> Option<Problem> {
+    if sides.rows.is_empty() || board_errors.is_empty() {
+        return None;
+    }
+    let unhinted = Hints { nations: Vec::new(), units: Vec::new(), memory: None, ..hints.clone() };
+    let board = board::read(book, &unhinted, &mut Problems::default())?;
+    let on_board = || board.counters.iter().map(|counter| counter.nation.as_str());
+    let listed = || sides.rows.iter().map(|row| row.nation.name.as_str());
+    for row in &sides.rows {
+        let name = &row.nation.name;
+        if pick(name, on_board(), "").is_err()
+            && let Some(meant) = nearest(name, on_board().filter(|nation| pick(nation, listed(), "").is_err()))
+            && board_errors.iter().any(|error| error.message.contains(&format!("\"{meant}\"")))
+        {
+            let message = format!("\"{name}\" has no troops on the board, but \"{meant}\" has. Spell the two alike.");
+            return Some(Problem::at(&row.place, message));
+        }
+    }
+    None
+}
+
+/// A table that runs add to would push the field about.
+fn check_room<C: Column>(table: Option<&Table<C>>, board: &Board, problems: &mut Problems) {
+    if let Some(table) = table.filter(|table| table.name == board.sheet) {
+        let name = C::SHEET;
+        let cause = format!("Boardless adds to the {name} table, so it cannot share a sheet with the field.");
+        let fix = format!("Move it to a sheet called {name}; or, if it is your own, change its headings.");
+        let col = C::ALL.iter().filter_map(|column| table.col(*column)).min().unwrap_or_default();
+        problems.error(Location::cells(&table.name, CellRef::new(table.header_row, col)), format!("{cause} {fix}"));
+    }
+}
+
 /// A note changes nothing in the battle, so any doubt about their table is only a warning.
 fn find_notes(book: &Book, problems: &mut Problems) -> Option<Table<NotesColumn>> {
     let mut doubts = Problems::default();
-    let table = TableSearch::afresh(book).find(&mut doubts);
+    let table = TableSearch::under(book, TableEdition::default()).find(&mut doubts);
     for doubt in doubts.errors.into_iter().chain(doubts.warnings) {
         problems.warnings.push(Problem { is_guess: false, ..doubt });
     }
@@ -205,16 +317,13 @@ fn read_record(book: &Book, restart: bool, problems: &mut Problems) -> Option<St
 }
 
 /// The rules in force. Events of the player's own turn on the `events` setting, in `terms` too.
-fn read_rules(book: &Book, house_rules: &HouseRules, terms: &mut Terms, problems: &mut Problems) -> Ruleset {
+fn read_rules(house_rules: &HouseRules, terms: &mut Terms, problems: &mut Problems) -> Ruleset {
     let mut rules = house_rules.read(&terms.settings, problems);
     // Nobody writes events that are not to be rolled for.
     if rules.events != EventTable::default() && !terms.is_given("events") {
         terms.usual.events = true;
         terms.settings.events = true;
         rules.settings.events = true;
-    }
-    if terms.settings.combat == Combat::Rating {
-        rules.charts = sheets::read_charts(book, problems).unwrap_or_default();
     }
     rules
 }

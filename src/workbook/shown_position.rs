@@ -10,7 +10,12 @@ use crate::engine::battle::{Ally, Fate, NationColour, PerSide, Setup, Side, Side
 use crate::engine::history::RecordedRun;
 use crate::engine::rules::{FaultSubject, SetupFault};
 use crate::problem::{Location, Problem, Problems};
-use crate::words::{Worded, listed, name_key, pick};
+use crate::words::{Worded, closest, counted, listed, name_key, pick};
+
+/// So many units are named in one message.
+const MOST_NAMED: usize = 5;
+/// Two names that are so alike are taken to be one, misspelt.
+const SLIP_LIKENESS: f64 = 0.8;
 
 pub struct ShownPosition {
     pub setup: Setup,
@@ -85,6 +90,7 @@ impl ShownPosition {
         let arrived = self.setup.units.iter().filter(|unit| has_come(unit));
         let arrived_names: HashSet<String> = arrived.filter_map(|unit| unit.name.as_deref().map(name_key)).collect();
 
+        let mut absent = Vec::new();
         for ((row, unit), known) in rows.iter().zip(coming).zip(matches) {
             if let Some(unit) = unit {
                 let has_arrived = known.is_some_and(|id| has_come(&self.setup.units[id.index()]));
@@ -97,10 +103,35 @@ impl ShownPosition {
             let takes_part =
                 row.coming.is_some() || rows_on_board.contains(&row.index) || arrived_names.contains(&name_key(name));
             if !takes_part {
-                let fix = "Put its name in a square or on its shape, or say when it Arrives.";
-                problems.warn(&row.place, format!("{name} is not on the board, so takes no part. {fix}"));
+                absent.push((row, name));
             }
         }
+        self.tell_of_absent(&absent, !runs.is_empty(), problems);
+    }
+
+    /// For the units that are listed by name, and neither on the board nor to come.
+    fn tell_of_absent(&self, absent: &[(&UnitRow, &String)], has_begun: bool, problems: &mut Problems) {
+        let unlisted = self.setup.units.iter().filter(|unit| unit.listed.is_none() && !unit.place.is_lost());
+        let labels: Vec<&str> = unlisted.filter_map(|unit| unit.name.as_deref()).collect();
+        let mut left_out = Vec::new();
+        for &(row, name) in absent {
+            match labels.iter().find(|label| is_slip_for(label, name)) {
+                Some(label) if !has_begun => {
+                    let fix = "Spell the two alike; or, if they are two units, delete this row.";
+                    problems.error(&row.place, format!("{name} is not on the board, but {label} is. {fix}"));
+                }
+                _ => left_out.push((row, name)),
+            }
+        }
+        let Some((first, _)) = left_out.first() else { return };
+        let mut names: Vec<String> = left_out.iter().take(MOST_NAMED).map(|(_, name)| (*name).clone()).collect();
+        if left_out.len() > MOST_NAMED {
+            names.push(format!("{} more", left_out.len() - MOST_NAMED));
+        }
+        let (is, takes) = if left_out.len() == 1 { ("is", "takes") } else { ("are", "take") };
+        let fix = "To bring a unit in, put its name in a square or on its shape, or say when it Arrives.";
+        let names = listed(names, "and");
+        problems.guess(&first.place, format!("{names} {is} not on the board, so {takes} no part. {fix}"));
     }
 
     /// The rows of Units whose names are on the board.
@@ -140,6 +171,13 @@ impl ShownPosition {
 pub fn nations(setup: &Setup) -> Vec<(String, SideId)> {
     let sides = SideId::BOTH.map(|side| (setup.sides[side].name.clone(), side));
     sides.into_iter().chain(setup.allies.iter().map(|ally| (ally.name.clone(), ally.side))).collect()
+}
+
+/// `1st Foot` is no slip for `2nd Foot`, nor `Battery A` for `Battery B`.
+fn is_slip_for(label: &str, name: &str) -> bool {
+    let is_tag = |word: &&str| word.len() <= 3 || word.contains(char::is_numeric);
+    let tags = |text: &str| text.split_whitespace().filter(is_tag).map(name_key).collect::<Vec<_>>();
+    tags(label) == tags(name) && closest(label, [name]).is_some_and(|(_, likeness)| likeness >= SLIP_LIKENESS)
 }
 
 fn has_come(unit: &UnitSetup) -> bool {
@@ -212,7 +250,7 @@ fn empty_setup(board: &Board, sheet: &SidesSheet, end: Option<&Setup>, problems:
             setup.allies.push(Ally { name: ally.name.clone(), colour: colour_of(ally, sheet), side: id });
         }
         army.push(side);
-        setup.reserves[id] = reserves_of(&army, sheet);
+        setup.reserves[id] = reserves_of(&army, sheet, problems);
     }
     Some(setup)
 }
@@ -249,9 +287,19 @@ fn colour_of(nation: &Nation, sheet: &SidesSheet) -> Option<NationColour> {
 }
 
 /// The stars on the board, if any nation of the army goes by stars, or else the Reserves on Sides.
-fn reserves_of(army: &[&Nation], sheet: &SidesSheet) -> u16 {
-    let stars = army.iter().filter_map(|nation| nation.stars).reduce(u16::saturating_add);
-    stars.unwrap_or_else(|| army.iter().filter_map(|nation| sheet.row(&nation.name)).map(|row| row.reserves).sum())
+fn reserves_of(army: &[&Nation], sheet: &SidesSheet, problems: &mut Problems) -> u16 {
+    let rows: Vec<_> = army.iter().filter_map(|nation| sheet.row(&nation.name)).collect();
+    let listed = rows.iter().map(|row| row.reserves).sum();
+    let Some(stars) = army.iter().filter_map(|nation| nation.stars).reduce(u16::saturating_add) else { return listed };
+    if let Some(row) = rows.iter().rfind(|row| row.reserves > 0)
+        && listed != stars
+    {
+        let both =
+            format!("{} has {} on the board, but Reserves of {listed} here.", row.nation.name, counted(stars, "star"));
+        problems
+            .guess(&row.place, format!("{both} The stars are taken to be right. To change them, add or delete some."));
+    }
+    stars
 }
 
 fn not_two_sides(sides: &[&Nation], board: &Board, sheet: &SidesSheet) -> Problem {

@@ -1,11 +1,12 @@
-//! Warnings about a position that the rules allow, but that is unlikely to be what the player meant.
+//! Doubts about a position that the rules allow, but that is unlikely to be what the player meant.
 
 use std::collections::BTreeMap;
 
 use super::WorkbookReading;
 use super::board::{Board, Troop};
+use super::sheets::{SidesColumn, SidesSheet};
 use super::shown_position::ShownPosition;
-use crate::engine::battle::{EntryPoint, PerSide, Setup, SideId, Square, Troops, UnitId, UnitPlace, UnitSetup};
+use crate::engine::battle::{Edge, EntryPoint, PerSide, Setup, SideId, Square, Troops, UnitId, UnitPlace, UnitSetup};
 use crate::engine::commander::Commander;
 use crate::engine::commander::orders::Rerolls;
 use crate::engine::history::PlayedRun;
@@ -13,7 +14,7 @@ use crate::engine::rules::{Game, Ruleset};
 use crate::problem::Problems;
 use crate::words::counted;
 
-/// Warns of each wing that is over the stack limit, unless the last run left it so.
+/// Tells of each wing that is over the stack limit, unless the last run left it so.
 pub fn stacks(now: &Setup, before: Option<&Setup>, rules: &Ruleset, board: &Board, problems: &mut Problems) {
     let limit = rules.settings.stack_limit;
     let mut over = wing_sizes(now, rules);
@@ -26,7 +27,7 @@ pub fn stacks(now: &Setup, before: Option<&Setup>, rules: &Ruleset, board: &Boar
         if known.get(&square).is_some_and(|had| *had >= units) {
             continue;
         }
-        problems.warn(
+        problems.guess(
             board.cell_of(square),
             format!(
                 "The wing at {square} has {units} units, which is over the stack limit of {limit}. It fights as one, \
@@ -68,7 +69,8 @@ pub fn strengths(board: &Board, rules: &Ruleset, problems: &mut Problems) {
     }
 }
 
-/// Warns of reinforcements that can never come, once for each side and cause.
+/// Tells of reinforcements that can never come, once for each side and cause. A short battle may be meant, but nobody
+/// begins one with troops who have no way on to the field.
 pub fn reinforcements(played: &PlayedRun, shown: &ShownPosition, problems: &mut Problems) {
     if !played.position().awaits_reinforcements() {
         return;
@@ -82,18 +84,36 @@ pub fn reinforcements(played: &PlayedRun, shown: &ShownPosition, problems: &mut 
             *count += 1;
         }
     }
-    for ((nation, why), (first, count)) in hindered {
+    for ((nation, hindrance), (first, count)) in hindered {
+        let why = match hindrance {
+            Hindrance::TurnLimit(limit) => {
+                format!("the battle stops after turn {limit}. Have them arrive sooner, or raise turn_limit")
+            }
+            Hindrance::ClosedEdge(edge) => {
+                format!("no square on the {edge} edge can be entered. Open one, or give them another to enter at")
+            }
+        };
         let message = format!("The reinforcements of {nation} ({}) can never come: {why}.", counted(count, "unit"));
-        problems.warnings.push(shown.about(first, message));
+        if matches!(hindrance, Hindrance::ClosedEdge(_)) && played.position().turn == 0 {
+            problems.errors.push(shown.about(first, message));
+        } else {
+            problems.warnings.push(shown.about(first, message).guessed());
+        }
     }
 }
 
-/// Why a unit that is still to come never can, and what to do about it.
-fn hindrance(unit: &UnitSetup, setup: &Setup, rules: &Ruleset, game: &Game) -> Option<String> {
+/// Why a unit that is still to come never can.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Hindrance {
+    TurnLimit(u16),
+    ClosedEdge(Edge),
+}
+
+fn hindrance(unit: &UnitSetup, setup: &Setup, rules: &Ruleset, game: &Game) -> Option<Hindrance> {
     let UnitPlace::Coming(arrival, entry) = unit.place else { return None };
     let limit = rules.settings.turn_limit;
     if arrival.earliest() > limit {
-        return Some(format!("the battle stops after turn {limit}. Have them arrive sooner, or raise turn_limit"));
+        return Some(Hindrance::TurnLimit(limit));
     }
     // A general with no square of his own joins his army wherever it is.
     if entry == EntryPoint::Random && is_general(unit, rules) {
@@ -104,10 +124,35 @@ fn hindrance(unit: &UnitSetup, setup: &Setup, rules: &Ruleset, game: &Game) -> O
     if setup.grid.squares().filter(is_way_in).any(|square| game.is_passable(square)) {
         return None;
     }
-    Some(format!("no square on the {edge} edge can be entered. Open one, or give them another to enter at"))
+    Some(Hindrance::ClosedEdge(edge))
 }
 
-/// Warns of a side that is to be asked about its reserves, and has no player to ask.
+/// Tells of what an ally's row says that only its side's can. Stops if the player means to command the ally.
+pub fn allies(sides: &SidesSheet, problems: &mut Problems) {
+    let Some(table) = &sides.table else { return };
+    for row in table.rows() {
+        let Some(ally) = sides.rows.iter().find(|ally| ally.row == row.number) else { continue };
+        let Some(side) = ally.nation.ally_of.as_deref().and_then(|side| sides.row(side)) else { continue };
+        let differences = [
+            (SidesColumn::Command, ally.command != side.command && ally.command != 0),
+            (SidesColumn::Commander, ally.commander.unwrap_or_default() != side.commander.unwrap_or_default()),
+            (SidesColumn::Rerolls, ally.policy.rerolls != side.policy.rerolls),
+            (SidesColumn::FallBack, ally.policy.fall_back != side.policy.fall_back),
+        ];
+        for (column, _) in differences.into_iter().filter(|(column, differs)| *differs && !row.is_empty(*column)) {
+            let side = &side.nation.name;
+            let cause = format!("As an ally, {} goes by the {column} of {side}, and not by this.", ally.nation.name);
+            let message = format!("{cause} Give it in the row of {side}, or empty this cell.");
+            if column == SidesColumn::Commander && ally.commander == Some(Commander::Player) {
+                table.edition().stop(row.place(column), &message, problems);
+            } else {
+                problems.guess(row.place(column), message);
+            }
+        }
+    }
+}
+
+/// Tells of a side that is to be asked about its reserves, and has no player to ask.
 pub fn asking(reading: &WorkbookReading, setup: &Setup, commanders: PerSide<Commander>, problems: &mut Problems) {
     for side in SideId::BOTH {
         let Some(row) = reading.sides.row(&setup.sides[side].name) else { continue };
@@ -115,7 +160,7 @@ pub fn asking(reading: &WorkbookReading, setup: &Setup, commanders: PerSide<Comm
         if row.policy.rerolls == Rerolls::Ask && !has_player {
             let message = "Its Re-rolls is ask, but only a player can be asked, so its commander decides. \
                            Set its Commander to player, or its Re-rolls to auto.";
-            problems.warn(&row.place, message);
+            problems.guess(&row.place, message);
         }
     }
 }

@@ -14,10 +14,6 @@ fn sample(name: &str) -> Desk {
     desk
 }
 
-fn warnings(desk: &Desk) -> String {
-    desk.json("check a.xlsx")["warnings"].to_string()
-}
-
 #[test]
 fn a_roster_with_a_total_row_or_a_merged_column_is_read() {
     for name in ["totals-row", "merged-column"] {
@@ -45,10 +41,7 @@ fn totals_and_merged_cells_are_understood_on_a_battles_tables_too() {
 }
 
 #[test]
-fn a_value_typed_where_the_default_is_shown_is_not_passed_over() {
-    let warnings = warnings(&sample("typed-in-default-column"));
-    assert!(warnings.contains("Rules!C11") && !warnings.contains("\",\""), "{warnings}");
-
+fn a_value_typed_where_a_campaigns_default_is_shown_is_not_passed_over() {
     let desk = Desk::new();
     desk.ok("new war.xlsx --campaign");
     work_on(&desk, "war.xlsx", "Rules", |sheet| sheet.type_in((sheet.find("loser_returns").0, 2), "80%"));

@@ -1,14 +1,17 @@
 //! The Charts sheet: the grids of the combat-rating rules, each under its title.
 
+use super::names::{NameFit, is_written_sheet};
 use super::raw_table::by_row;
-use super::{namesakes, typed};
+use super::{TableEdition, TableSearch, typed};
 use crate::engine::rules::Charts;
 use crate::engine::rules::charts::{Chart, ChartFault, ChartName};
 use crate::problem::{Location, Problems};
-use crate::words::{Worded, closest};
-use crate::xlsx::{Book, Cell, CellRef, NewCell, NewSheet, Style};
+use crate::sorting::ColdSort;
+use crate::words::{Worded, closest, same};
+use crate::xlsx::{Book, Cell, CellRef, CellValue, NewCell, NewSheet, Sheet, SheetId, Style};
 
 pub const SHEET: &str = "Charts";
+const OTHER_NAMES: [&str; 3] = ["Combat Charts", "Fire Charts", "Combat Tables"];
 /// Far more than six charts need.
 const CELLS_READ: usize = 20_000;
 const WIDEST: u32 = 100;
@@ -43,33 +46,108 @@ impl FoundChart {
     }
 }
 
-/// The player's charts, with our stand-ins for any that are missing.
-pub fn read_charts(book: &Book, problems: &mut Problems) -> Option<Charts> {
-    for sheet in namesakes(book, SHEET) {
-        let cells = match book.first_cells(sheet.id, CELLS_READ) {
-            Ok(cells) => cells,
-            Err(error) => {
-                problems.error(Location::sheet(&sheet.name), format!("{error}."));
-                continue;
+/// The charts that a player has typed. Only combat-rating combat reads them, so what is wrong with them is kept apart.
+#[derive(Clone, Debug, Default)]
+pub struct ChartsSheet {
+    /// `None` if no sheet is read.
+    pub sheet: Option<(SheetId, String)>,
+    pub given: Vec<Chart>,
+    pub problems: Problems,
+}
+
+impl ChartsSheet {
+    pub fn find(search: TableSearch) -> Self {
+        let book = search.book;
+        let fit = |sheet| (NameFit::of(sheet, SHEET, &OTHER_NAMES), sheet);
+        let mut sheets: Vec<_> = book.worksheets().map(fit).collect();
+        sheets.retain(|(fit, sheet)| match fit {
+            NameFit::Ours => true,
+            NameFit::Plain | NameFit::Near => !sheet.hidden,
+            NameFit::Unrelated => !sheet.hidden && has_chart_title(book, sheet),
+            NameFit::SetAside => false,
+        });
+        // `Battle Charts` comes before `Charts`.
+        sheets.cold_sort_by_key(|(fit, sheet)| (*fit, std::cmp::Reverse(sheet.name.len())));
+
+        let mut charts = Self::default();
+        for (fit, sheet) in sheets {
+            let own = Self::read(book, sheet, search.edition);
+            if fit == NameFit::Ours && charts.sheet.is_none() {
+                charts = own;
+            } else if fit != NameFit::Ours && own.sheet.is_some() {
+                charts.take_misnamed(own, sheet, fit, search.edition);
             }
-        };
+        }
+        charts
+    }
+
+    /// The name of their sheet, if that is plainly meant for charts, and for nothing else.
+    pub fn own_sheet(&self, book: &Book) -> Option<&String> {
+        let (id, name) = self.sheet.as_ref()?;
+        (NameFit::of(book.sheet(*id), SHEET, &OTHER_NAMES) <= NameFit::Plain).then_some(name)
+    }
+
+    fn take_misnamed(&mut self, other: Self, sheet: &Sheet, fit: NameFit, edition: TableEdition) {
+        let place = Location::sheet(&sheet.name);
+        let to_count = format!("To have them count, put them on the sheet called {SHEET}.");
+        if self.sheet.is_none() && edition == TableEdition::Second {
+            *self = other;
+            if fit > NameFit::Plain {
+                self.problems
+                    .guess(place, "This is taken for the Charts sheet. If it is only for you to read, hide it.");
+            }
+        } else if fit == NameFit::Plain || self.sheet.is_none() {
+            let message = format!("The charts on this sheet are not read. {to_count} If they are a copy, hide it.");
+            edition.stop(place, &message, &mut self.problems);
+        } else {
+            self.problems.guess(place, format!("These charts are taken for a copy, and not read. {to_count}"));
+        }
+    }
+
+    fn read(book: &Book, sheet: &Sheet, edition: TableEdition) -> Self {
+        let mut problems = Problems::default();
+        let cells = book.first_cells(sheet.id, CELLS_READ).unwrap_or_else(|error| {
+            problems.error(Location::sheet(&sheet.name), format!("{error}."));
+            Vec::new()
+        });
         for cell in cells.iter().filter(|cell| cell.formula.is_some()) {
             book.rely_on(sheet.id, cell.at.into());
         }
 
-        let found = find_charts(&sheet.name, &cells, problems);
-        let given: Vec<Chart> = found.iter().map(|found| found.chart.clone()).collect();
-        let charts = Charts::from_tables(&given).unwrap_or_else(|faults| {
-            for fault in faults {
-                problems.error(place_of(&fault, &found, &sheet.name), fault.message);
-            }
-            Charts::default()
-        });
-        if !found.is_empty() {
-            return Some(charts);
+        let mut rows: Vec<&[Cell]> = by_row(&cells).collect();
+        if edition == TableEdition::Second && book.has_struck_font() {
+            let is_struck =
+                |cell: &Cell| book.inks(sheet.id, cell.at).letters().next().is_some_and(|ink| ink.is_struck);
+            rows.retain(|row| !is_struck(&row[0]));
         }
+        let found = find_charts(&sheet.name, &rows, &mut problems);
+        // Charts are read down the sheet, so one that stands beside another would be lost.
+        if let Some(beside) = rows.iter().flat_map(|row| &row[1..]).find(|cell| is_title(cell)) {
+            let message = "This chart stands beside something else, and is not read. Move it below the others.";
+            edition.stop(Location::cells(&sheet.name, beside.at), message, &mut problems);
+        }
+
+        let given: Vec<Chart> = found.iter().map(|found| found.chart.clone()).collect();
+        for fault in Charts::from_tables(&given).err().unwrap_or_default() {
+            problems.error(place_of(&fault, &found, &sheet.name), fault.message);
+        }
+        let has_charts = !given.is_empty() || cells.iter().any(is_title);
+        Self { sheet: has_charts.then(|| (sheet.id, sheet.name.clone())), given, problems }
     }
-    None
+
+    /// With our stand-ins for any that are not given, or for all if one is wrong.
+    pub fn charts(&self) -> Charts {
+        if self.given.is_empty() { Charts::default() } else { Charts::from_tables(&self.given).unwrap_or_default() }
+    }
+}
+
+fn is_title(cell: &Cell) -> bool {
+    matches!(&cell.value, CellValue::Text(text) if ChartName::words().any(|title| same(title, text)))
+}
+
+fn has_chart_title(book: &Book, sheet: &Sheet) -> bool {
+    let has_one = |cells: &[Cell]| by_row(cells).any(|row| row[1..].iter().all(is_help) && is_title(&row[0]));
+    !is_written_sheet(sheet) && book.opening_cells(sheet.id).is_ok_and(has_one)
 }
 
 fn place_of(fault: &ChartFault, found: &[FoundChart], sheet: &str) -> Location {
@@ -84,9 +162,9 @@ fn place_of(fault: &ChartFault, found: &[FoundChart], sheet: &str) -> Location {
 }
 
 /// A title has nothing beside it but help. Under it may come more help, then the headings, then the rows.
-fn find_charts(sheet: &str, cells: &[Cell], problems: &mut Problems) -> Vec<FoundChart> {
+fn find_charts(sheet: &str, rows: &[&[Cell]], problems: &mut Problems) -> Vec<FoundChart> {
     let mut found: Vec<FoundChart> = Vec::new();
-    for row in by_row(cells) {
+    for &row in rows {
         let [first, rest @ ..] = row else { continue };
         if rest.iter().all(is_help) {
             let label = text(first);

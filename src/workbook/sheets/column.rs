@@ -95,7 +95,6 @@ pub(super) trait Schema: Sync {
     fn width(&self, column: usize) -> f64;
     fn is_colour(&self, column: usize) -> bool;
     fn is_telltale(&self, text: &str) -> bool;
-    fn is_spent(&self, row: RawRow) -> bool;
 }
 
 /// A [`WrittenColumn`] type, with its columns known by index.
@@ -175,10 +174,6 @@ impl<C: Column> Schema for SchemaOf<C> {
 
     fn is_telltale(&self, text: &str) -> bool {
         C::is_telltale(text)
-    }
-
-    fn is_spent(&self, row: RawRow) -> bool {
-        C::is_spent(&Row::new(row))
     }
 }
 

@@ -15,7 +15,12 @@ struct Crossing {
 }
 
 impl RawTable {
-    pub(super) fn take_out_what_is_crossed(&mut self, book: &Book, problems: &mut Problems) {
+    pub(super) fn take_out_what_is_crossed(
+        &mut self,
+        book: &Book,
+        is_spent: &dyn Fn(RawRow) -> bool,
+        problems: &mut Problems,
+    ) {
         if !book.has_struck_text() {
             return;
         }
@@ -30,8 +35,7 @@ impl RawTable {
             let is_out = is_row_out(row, &gone);
             let kept: Vec<Cell> = row.cells.iter().filter(|cell| !gone.contains(&cell.at)).cloned().collect();
             // Players cross off what is over, as a tally.
-            let is_tally =
-                self.schema.is_spent(row) && (is_out || self.schema.is_spent(RawRow { cells: &kept, ..row }));
+            let is_tally = is_spent(row) && (is_out || is_spent(RawRow { cells: &kept, ..row }));
             if is_tally {
                 continue;
             }
@@ -41,7 +45,7 @@ impl RawTable {
             } else if is_out {
                 if 2 * gone.len() <= worded_cells(row) {
                     let fix = "To have it count, take off the strikethrough.";
-                    problems.guess(place, format!("This is crossed out, so its whole row is taken to be. {fix}"));
+                    problems.guess(place, format!("This is crossed out, so its whole row is left out. {fix}"));
                 }
                 rows_out.push(row.number);
             } else if !gone.is_empty() && self.schema.is_kept_up() {
@@ -63,6 +67,7 @@ impl RawTable {
             if let Ok(index) = self.cells.binary_search_by_key(&at, |cell| cell.at) {
                 self.cells[index].value = CellValue::Text(left);
                 self.shown.remove(&at);
+                self.corrected.push(at);
             }
         }
     }

@@ -94,6 +94,11 @@ impl<'c> Header<'c> {
         chosen
     }
 
+    /// How many of our columns it has, not counting a Name, which any list may have.
+    pub fn telling_count(&self) -> usize {
+        self.chosen().iter().filter(|heading| !same(&text_of(heading.cell), "name")).count()
+    }
+
     pub fn has_needed(&self) -> bool {
         self.schema.has_needed(&self.ours.iter().map(|heading| heading.column).collect::<Vec<_>>())
     }
@@ -117,11 +122,7 @@ impl<'c> Header<'c> {
             return false;
         }
         match self.chosen().len() {
-            // Any list may have a Name.
-            2 => {
-                let is_telling = |it: &HeadingCell| it.fit == HeadingFit::Exact && !same(&text_of(it.cell), "name");
-                self.ours.iter().all(is_telling) && self.has_telltale(cells)
-            }
+            2 => self.down_to(HeadingFit::Exact).telling_count() == 2 && self.has_telltale(cells),
             3 if self.schema.is_commonplace() => self.has_telltale(cells),
             3 => self.is_all_ours() || self.has_telltale(cells),
             _ => true,

@@ -8,10 +8,11 @@ use crate::xlsx::{Book, Sheet};
 const SLIP_LIKENESS: f64 = 0.75;
 /// Words that players mean as they are, though each is a letter or two from one of ours.
 #[rustfmt::skip]
-const NO_SLIPS: [&str; 32] = [
-    "arrived", "cave", "chance", "change", "comment", "dine", "fame", "file", "fine", "game", "hats", "height", "hide",
-    "kits", "mode", "more", "movie", "place", "quantity", "race", "reason", "ride", "role", "route", "same", "sale",
-    "site", "size", "slide", "tide", "wind", "win",
+const NO_SLIPS: &[&str] = &[
+    "arrived", "cave", "chance", "change", "charger", "commando", "comment", "cost", "dine", "face", "faction", "fame",
+    "file", "fine", "game", "hats", "height", "hide", "hint", "king", "kits", "left", "list", "mode", "more", "mount",
+    "movie", "pack", "page", "place", "present", "quantity", "race", "ranger", "reason", "ride", "ring", "role", "ruler",
+    "safe", "sale", "same", "site", "size", "slide", "statue", "tide", "toll", "win", "wind", "winter", "yield",
 ];
 /// The sheets that a run writes for the player to read.
 const WRITTEN_SHEETS: [&str; 10] = [
@@ -94,7 +95,7 @@ fn unpadded(name: &str) -> String {
 /// The word that the text is a slip of typing for.
 pub(super) fn slip_for<'w>(text: &str, words: impl IntoIterator<Item = &'w str>) -> Option<&'w str> {
     let (word, likeness) = closest(text, words)?;
-    (likeness >= SLIP_LIKENESS && !is_among(text, &NO_SLIPS)).then_some(word)
+    (likeness >= SLIP_LIKENESS && !words_of(text).any(|word| is_among(word, NO_SLIPS))).then_some(word)
 }
 
 fn is_namesake(sheet: &Sheet, name: &str) -> bool {

@@ -2,6 +2,7 @@
 
 use super::column::WrittenSchema;
 use super::header;
+use super::names::NameFit;
 use super::raw_table::RawTable;
 use super::ticks::TickBox;
 use crate::problem::{Location, Problems};
@@ -163,6 +164,9 @@ impl<'t> RawRow<'t> {
             if self.table.loosely_headed.contains(&column) {
                 let heading = self.table.schema.heading(column);
                 message += &format!(" This column is read as {heading}; if it is your own, give it another heading.");
+            } else if self.table.name_fit == NameFit::Plain {
+                let name = self.table.schema.sheet();
+                message += &format!(" This sheet is read as {name}; if it is your own, hide it.");
             }
             problems.error(self.place(column), message);
         }

@@ -39,6 +39,8 @@ pub(super) struct RawTable {
     pub date_figures: HashMap<CellRef, [u16; 2]>,
     /// The rows that do not count, from the top.
     pub crossed_out: Vec<u32>,
+    /// The cells of other rows that are read without what is crossed out of them.
+    pub corrected: Vec<CellRef>,
     /// The columns whose headings are not their own spellings, and so may be the player's after all.
     pub loosely_headed: Vec<usize>,
     pub name_fit: NameFit,
@@ -109,6 +111,7 @@ impl RawTable {
             shown: HashMap::new(),
             date_figures: HashMap::new(),
             crossed_out: Vec::new(),
+            corrected: Vec::new(),
             loosely_headed: loosely_headed.map(|heading| heading.column).collect(),
             name_fit: NameFit::Ours,
             edition: TableEdition::default(),

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{
-    Column, DropDownWords, Row, Table, TableWriter, blank_with, holds, owned, plain_cell, plain_content, typed,
-};
+use super::stray_values::{defaults_shown, is_usual, typed_in_one_cell, value_typed_as_default};
+use super::{Column, DropDownWords, Row, Table, TableWriter, blank_with, holds, owned, plain_content, typed};
 use crate::engine::battle::{Grid, MOST_TURNS};
 use crate::engine::rules::settings::{SETTINGS, Setting, SettingOrigin, number};
 use crate::engine::rules::{Combat, Preset, RulesEdition, Ruleset, Settings};
@@ -27,7 +26,7 @@ worded! {
 impl Column for RulesColumn {
     const SHEET: &'static str = "Rules";
     const OTHER_NAMES: &'static [&'static str] =
-        &["House Rules", "Settings", "Options", "Optional Rules", "Parameters", "Config", "Setup"];
+        &["House Rules", "Settings", "Options", "Optional Rules", "Parameters", "Config"];
     const IS_COMMONPLACE: bool = true;
     const HELP: &'static str = "Choose a preset, then change what you like. An empty Value keeps the preset's own.";
     const NEEDED: &'static [&'static [Self]] = &[&[Self::Setting], &[Self::Value]];
@@ -101,6 +100,10 @@ pub struct Terms {
     pub grid: Option<Grid>,
     /// Those that hold now.
     pub overrides: Vec<Override>,
+    /// The name of the sheet that the table is on.
+    pub sheet: Option<String>,
+    /// Each cell or flag that fails to say which game is played.
+    pub unknown_game: Vec<Location>,
     given: BTreeMap<&'static str, GivenValue>,
 }
 
@@ -123,8 +126,8 @@ impl Terms {
     ) -> Self {
         let mut terms = Self { begun_under: begun_under.or(options.begun_under), ..Self::default() };
         if let Some(table) = table {
+            terms.sheet = Some(table.name.clone());
             terms.take_rows(book, table, problems);
-            warn_of_defaults(table, problems);
         }
         terms.overruled(options, earlier, problems)
     }
@@ -176,6 +179,9 @@ impl Terms {
         self.settings = self.usual.clone();
         for (name, GivenValue { text, place }) in self.given.clone() {
             if let Err(why) = self.set(name, &text) {
+                if matches!(name, "preset" | "combat" | "activation") {
+                    self.unknown_game.push(place.clone());
+                }
                 problems.error(place, format!("{name}: {why}"));
             }
         }
@@ -203,17 +209,19 @@ impl Terms {
     fn take_rows(&mut self, book: &Book, table: &Table<RulesColumn>, problems: &mut Problems) {
         let shows_100_percent =
             |cell: &Cell| cell.value == CellValue::Number(1.0) && book.shows_percent(table.sheet, cell.at);
+        let usual = defaults_shown(table);
         for row in table.rows() {
-            // A row without a value is a heading, or a setting left as the preset has it.
-            let Some(mut text) = row.read(RulesColumn::Value, problems, |text| Ok(text.to_owned())) else { continue };
-            let Some(name) = row.need(RulesColumn::Setting, "the name of the setting", problems, setting_name) else {
-                continue;
+            let given = if row.is_empty(RulesColumn::Value) {
+                stray_value(table, &row, &usual, problems)
+            } else {
+                value_in_place(&row, problems)
             };
+            let Some((name, mut value)) = given else { continue };
             let is_percent = Setting::named(name).is_some_and(|setting| setting.is_percent);
             if is_percent && row.cell(RulesColumn::Value).is_some_and(shows_100_percent) {
-                text = "100".to_owned();
+                value.text = "100".to_owned();
             }
-            if let Some(first) = self.given.insert(name, GivenValue { text, place: row.place(RulesColumn::Value) }) {
+            if let Some(first) = self.given.insert(name, value) {
                 let message = format!("{name} is set already, at {}. Delete one of the rows.", first.place);
                 problems.error(row.place(RulesColumn::Setting), message);
             }
@@ -253,6 +261,31 @@ impl Terms {
     }
 }
 
+fn value_in_place(row: &Row<RulesColumn>, problems: &mut Problems) -> Option<(&'static str, GivenValue)> {
+    let mut text = row.read(RulesColumn::Value, problems, |text| Ok(text.to_owned()))?;
+    let name = row.need(RulesColumn::Setting, "the name of the setting", problems, setting_name)?;
+    // TRUE and FALSE are read as they are.
+    if let Some(tick) = row.tick_box(RulesColumn::Value).filter(|_| Switch::from_word(&text).is_none()) {
+        tick.answer().clone_into(&mut text);
+    }
+    Some((name, GivenValue { text, place: row.place(RulesColumn::Value) }))
+}
+
+/// For a row with no Value, which is most often a heading, or a setting left as the preset has it.
+fn stray_value(
+    table: &Table<RulesColumn>,
+    row: &Row<RulesColumn>,
+    usual: &Settings,
+    problems: &mut Problems,
+) -> Option<(&'static str, GivenValue)> {
+    if let Ok(name) = setting_name(&row.text(RulesColumn::Setting)) {
+        let (text, place) = value_typed_as_default(table, row, |name, text| is_usual(usual, name, text), problems)?;
+        return Some((name, GivenValue { text, place }));
+    }
+    let (name, text) = typed_in_one_cell(table, row, problems)?;
+    Some((name, GivenValue { text, place: row.place(RulesColumn::Setting) }))
+}
+
 worded! {
     enum Switch {
         Yes = "yes" | "y" | "on" | "true" | "1",
@@ -265,7 +298,7 @@ fn setting_names() -> impl Iterator<Item = &'static str> {
 }
 
 /// Our spelling of a setting's name.
-fn setting_name(typed: &str) -> Result<&'static str, String> {
+pub(super) fn setting_name(typed: &str) -> Result<&'static str, String> {
     if let Some(setting) = Setting::named(typed) {
         return Ok(setting.name);
     }
@@ -275,55 +308,6 @@ fn setting_name(typed: &str) -> Result<&'static str, String> {
     let near = suggestion(typed, setting_names());
     let fix = if near.is_empty() { " The Rules sheet of a new workbook lists those that there are." } else { &near };
     Err(format!("\"{typed}\" is not a setting.{fix}"))
-}
-
-/// The column of a new workbook that tells what an empty Value means.
-const DEFAULTS: &str = "If left empty";
-
-/// That column is held against the preset that it fits best, since its formulas may have been pasted as values.
-fn warn_of_defaults(table: &Table<RulesColumn>, problems: &mut Problems) {
-    let mut rows = Vec::new();
-    let mut defaults = Vec::new();
-    for row in table.rows() {
-        let Some(cell) = row.other_cell(DEFAULTS) else { continue };
-        rows.push(row);
-        if let Some(setting) = Setting::named(&row.text(RulesColumn::Setting)) {
-            defaults.push((setting, plain_cell(Some(cell))));
-        }
-    }
-
-    let fits = |usual: &Settings| defaults.iter().all(|(setting, text)| setting.get(usual) == *text);
-    let misfits = |usual: &Settings| defaults.iter().filter(|(setting, text)| setting.get(usual) != *text).count();
-    let best = Preset::every_usual().find(fits).or_else(|| Preset::every_usual().min_by_key(misfits));
-    let Some(usual) = best else { return };
-    for row in &rows {
-        problems.warnings.extend(typed_as_default(row, |name, text| is_usual(&usual, name, text)));
-    }
-}
-
-/// Whether the text gives a setting the value that it has anyway. A name that is no setting's passes.
-fn is_usual(usual: &Settings, name: &str, text: &str) -> bool {
-    let Some(setting) = Setting::named(name) else { return setting_name(name).is_err() };
-    let mut typed = usual.clone();
-    setting.get(usual) == text || (setting.set(&mut typed, text).is_ok() && typed == *usual)
-}
-
-/// A warning for a value that is typed beside an empty Value, in the column that only tells what that means.
-/// `is_usual` is given the setting and that column's text.
-pub fn typed_as_default(row: &Row<RulesColumn>, is_usual: impl FnOnce(&str, &str) -> bool) -> Option<Problem> {
-    let cell = row.other_cell(DEFAULTS)?;
-    if cell.formula.is_some() || !row.text(RulesColumn::Value).is_empty() {
-        return None;
-    }
-    let name = row.text(RulesColumn::Setting);
-    let text = plain_cell(Some(cell));
-    let Location::Cells { sheet, range } = row.place(RulesColumn::Value) else { return None };
-    if text.is_empty() || is_usual(&name, &text) {
-        return None;
-    }
-    let message =
-        format!("The column \"{DEFAULTS}\" is not read. To make {name} {text}, type that under Value, in {range}.");
-    Some(Problem::at(Location::cells(&sheet, cell.at), message))
 }
 
 /// Makes a player's table say what a sheet from [`rules_sheet`] does.
@@ -339,7 +323,14 @@ pub fn restate_rules(table: &Table<RulesColumn>, sheet: &NewSheet, edit: &mut Ed
 
     let mut writer = TableWriter::new(table);
     for row in table.rows() {
-        let Ok(name) = setting_name(&row.text(RulesColumn::Setting)) else { continue };
+        let name = match setting_name(&row.text(RulesColumn::Setting)) {
+            Ok(name) => name,
+            Err(_) => {
+                let Some((name, _)) = typed_in_one_cell(table, &row, &mut Problems::default()) else { continue };
+                writer.set(row.number, RulesColumn::Setting, name.into(), edit);
+                name
+            }
+        };
         let value = values.remove(name).unwrap_or(&Content::Empty);
         if !holds(row.cell(RulesColumn::Value), value) {
             // As text, since the cell may show a number as a percentage or a date.

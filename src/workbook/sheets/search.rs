@@ -3,9 +3,9 @@
 use super::column::{Schema, schema};
 use super::header::{self, Header, HeadingFit};
 use super::names::{NameFit, is_table_sheet, is_written_sheet, namesakes, words_of};
-use super::raw_row::text_of;
+use super::raw_row::{RawRow, text_of};
 use super::raw_table::{RawTable, by_row};
-use super::{Column, Table, TableEdition, battle_schemas};
+use super::{Column, Row, Table, TableEdition, battle_schemas};
 use crate::problem::{Location, Problems};
 use crate::sorting::ColdSort;
 use crate::words::same;
@@ -45,12 +45,12 @@ impl TableSite<'_> {
 impl<'b> TableSearch<'b> {
     /// In the way of any game that is under way in the workbook.
     pub fn new(book: &'b Book) -> Self {
-        Self { book, edition: TableEdition::of(book), taken: None }
+        Self::under(book, TableEdition::of(book))
     }
 
-    /// For a new game, whatever the workbook's Record says.
-    pub fn afresh(book: &'b Book) -> Self {
-        Self { book, edition: TableEdition::default(), taken: None }
+    /// In this way, whatever the workbook's Record says.
+    pub fn under(book: &'b Book, edition: TableEdition) -> Self {
+        Self { book, edition, taken: None }
     }
 
     /// Leaves out a sheet that has been read as another table with much the same headings.
@@ -60,17 +60,31 @@ impl<'b> TableSearch<'b> {
     }
 
     pub fn find<C: Column>(self, problems: &mut Problems) -> Option<Table<C>> {
-        self.find_raw(schema::<C>(), problems).map(Table::new)
+        self.find_with_tallies(C::is_spent, problems)
     }
 
-    fn find_raw(self, schema: &'static dyn Schema, problems: &mut Problems) -> Option<Box<RawTable>> {
+    /// For a table in which it takes more than [`Column::is_spent`] to know the rows that have had their day.
+    pub fn find_with_tallies<C: Column>(
+        self,
+        is_spent: impl Fn(&Row<C>) -> bool,
+        problems: &mut Problems,
+    ) -> Option<Table<C>> {
+        self.find_raw(schema::<C>(), &|row| is_spent(&Row::new(row)), problems).map(Table::new)
+    }
+
+    fn find_raw(
+        self,
+        schema: &'static dyn Schema,
+        is_spent: &dyn Fn(RawRow) -> bool,
+        problems: &mut Problems,
+    ) -> Option<Box<RawTable>> {
         let mut sites = self.sites_elsewhere(schema, problems);
         let site = match self.site_by_name(schema, problems) {
             Some(site) => site,
             None => self.choose(&mut sites, problems)?,
         };
         let mut table = self.read(&site, problems)?;
-        table.take_out_what_is_crossed(self.book, problems);
+        table.take_out_what_is_crossed(self.book, is_spent, problems);
         for rival in sites.iter().filter(|rival| rival.has_rows()) {
             self.tell_of_rival(rival, &table, problems);
         }
@@ -128,6 +142,7 @@ impl<'b> TableSearch<'b> {
             let cells = self.book.opening_cells(sheet.id).unwrap_or_default();
             if fit <= NameFit::Near {
                 if let Some(header) = header_under_other_name(schema, sheet, cells) {
+                    let fit = if header.is_mostly_ours() { fit } else { NameFit::Near };
                     sites.push(TableSite { sheet, cells, fit, header });
                     continue;
                 }
@@ -255,7 +270,11 @@ impl<'b> TableSearch<'b> {
 fn header_under_other_name<'c>(schema: &'static dyn Schema, sheet: &Sheet, cells: &'c [Cell]) -> Option<Header<'c>> {
     let header = header::find(schema, cells, TableEdition::default())?;
     // A campaign's Armies and a battle's Orders have names that other tables go by.
-    let is_sure = if is_table_sheet(sheet) { header.is_mostly_ours() } else { header.chosen().len() > 1 };
+    let is_sure = if is_table_sheet(sheet) {
+        header.is_mostly_ours()
+    } else {
+        header.telling_count() > 1 || header.is_all_ours()
+    };
     let is_borne_out = header.is_all_ours() || !schema.is_commonplace() || header.has_telltale(cells);
     (is_sure && is_borne_out).then_some(header)
 }

@@ -135,6 +135,8 @@ struct TypedAlliance {
 pub struct SidesSheet {
     pub table: Option<Table<SidesColumn>>,
     pub rows: Vec<SideRow>,
+    /// The cells under Ally of that name no side.
+    pub bad_allies: Vec<Location>,
 }
 
 impl SidesSheet {
@@ -165,8 +167,8 @@ impl SidesSheet {
                 rows.push(side_row);
             }
         }
-        join_allies(&mut rows, alliances, problems);
-        Self { table, rows }
+        let bad_allies = join_allies(&mut rows, alliances, problems);
+        Self { table, rows, bad_allies }
     }
 
     pub fn row(&self, nation: &str) -> Option<&SideRow> {
@@ -174,15 +176,25 @@ impl SidesSheet {
     }
 }
 
-/// Gives each ally its side. The sides are the rows that are nobody's ally.
-fn join_allies(rows: &mut [SideRow], alliances: Vec<TypedAlliance>, problems: &mut Problems) {
+/// Gives each ally its side. The sides are the rows that are nobody's ally, and the upper of two that name each other.
+/// Gives the cells that name no side.
+fn join_allies(rows: &mut [SideRow], mut alliances: Vec<TypedAlliance>, problems: &mut Problems) -> Vec<Location> {
+    let row_named = |name: &str| pick(name, rows.iter().map(|row| row.nation.name.as_str()), "").ok();
+    let pairs: Vec<_> = alliances.iter().map(|alliance| (alliance.ally, row_named(&alliance.side))).collect();
+    alliances.retain(|alliance| {
+        let is_returned = |other: usize| other > alliance.ally && pairs.contains(&(other, Some(alliance.ally)));
+        !row_named(&alliance.side).is_some_and(is_returned)
+    });
+
+    let mut bad_allies = Vec::new();
     let is_side = |index: &usize| alliances.iter().all(|alliance| alliance.ally != *index);
     let sides: Vec<String> = (0..rows.len()).filter(is_side).map(|index| rows[index].nation.name.clone()).collect();
     for TypedAlliance { ally, side, place } in alliances {
         let found = match pick(&side, sides.iter().map(String::as_str), "one of the sides") {
             Ok(found) => found,
             Err(why) => {
-                problems.error(&place, why);
+                problems.error(&place, format!("{why} Give each ally a row of its own, and name its side there."));
+                bad_allies.push(place.clone());
                 // A stand-in keeps one mistake from being reported again as a third side.
                 0
             }
@@ -196,6 +208,7 @@ fn join_allies(rows: &mut [SideRow], alliances: Vec<TypedAlliance>, problems: &m
             problems.warnings.push(Problem::at(place, ally_statement(&nation.name, meant)).or(Fix::Confirm).guessed());
         }
     }
+    bad_allies
 }
 
 /// A name is easier to read, and serves where it stands for that very shade.

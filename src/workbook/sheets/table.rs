@@ -13,7 +13,7 @@ use super::ticks::TickBox;
 use super::writer::RawWriter;
 use super::{Column, EarlierRows, TableEdition, TableSearch, WrittenColumn};
 use crate::problem::{Location, Problems};
-use crate::xlsx::{Book, Cell, CellRange, Content, Edit, NewCell, SheetId};
+use crate::xlsx::{Book, Cell, CellRange, CellRef, CellValue, Content, Edit, NewCell, SheetId};
 
 #[derive(Clone, Debug)]
 pub struct Table<C> {
@@ -46,6 +46,14 @@ impl<C: Column> Table<C> {
     /// The name of its sheet, if that is plainly named for it, and so cannot be the field as well.
     pub fn own_sheet(&self) -> Option<&String> {
         (self.raw.name_fit <= NameFit::Plain).then_some(&self.name)
+    }
+
+    /// Reads a filled cell from now on as if it had this text. The sheet is not changed.
+    pub fn read_as(&mut self, row: u32, column: C, text: &str) {
+        let Some(col) = self.col(column) else { return };
+        if let Some(cell) = self.raw.cells.iter_mut().find(|cell| cell.at == CellRef::new(row, col)) {
+            cell.value = CellValue::Text(text.to_owned());
+        }
     }
 
     /// Where the column stands on the sheet, if the table has it.

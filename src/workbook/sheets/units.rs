@@ -9,7 +9,7 @@ use crate::engine::battle::{
 use crate::engine::rules::{Combat, Ruleset};
 use crate::problem::{Location, Problems};
 use crate::sorting::ColdSort;
-use crate::words::{Worded, fold, name_key, suggestion, worded};
+use crate::words::{Worded, counted, fold, name_key, suggestion, worded};
 use crate::xlsx::NewSheet;
 
 worded! {
@@ -40,7 +40,7 @@ impl Column for UnitsColumn {
             Self::Type => &["arm", "kind", "troops"],
             Self::Quality => &["grade", "experience"],
             Self::Strength => &["str", "hits", "hit points", "hp", "rating"],
-            Self::Arrives => &["arrive on", "arrival turn", "turn of arrival", "comes on"],
+            Self::Arrives => &["arrive on", "arrival turn", "turn of arrival", "comes on", "turn"],
             Self::Enters => &["entry point", "entry square", "enters at", "arrives at"],
         }
     }
@@ -90,6 +90,7 @@ pub struct UnitRow {
 pub fn read_units(table: &Table<UnitsColumn>, troops: &Troops, problems: &mut Problems) -> Vec<UnitRow> {
     let mut units = Vec::new();
     let mut seen = HashMap::new();
+    let mut idle_rows = Vec::new();
     for (count, row) in table.rows().enumerate() {
         let name = row.read(UnitsColumn::Name, problems, super::name);
         let place = row.place(if name.is_some() { UnitsColumn::Name } else { UnitsColumn::Type });
@@ -113,20 +114,33 @@ pub fn read_units(table: &Table<UnitsColumn>, troops: &Troops, problems: &mut Pr
             let message = "This unit is still to come, but has no Side. Say whose it is.";
             problems.error(row.place(UnitsColumn::Side), message);
         }
-        if let Some(name) = &name {
+        if entry.is_some_and(|entry| entry != EntryPoint::Random)
+            && name.is_none()
+            && row.is_empty(UnitsColumn::Arrives)
+        {
+            let message = "This unit has a square to enter at, but no time. Give it a turn or a roll under Arrives.";
+            table.edition().stop(row.place(UnitsColumn::Arrives), message, problems);
+        } else if let Some(name) = &name {
             let key = (name_key(name), nation.as_ref().map(|(nation, _)| fold(nation)));
             if let Some(first) = seen.insert(key, place.clone()) {
                 problems.error(&place, format!("This name is listed already, at {first}. Give each unit its own."));
                 continue;
             }
         } else if kind.is_some() && row.text(UnitsColumn::Arrives).is_empty() {
-            problems.warn(&place, "This row has neither a Name nor Arrives, so it has no effect. Give it one of them.");
+            idle_rows.push(place.clone());
         }
 
         // A stand-in for a wrong type keeps the name known, so that the board does not report it as well.
         let kind = kind.or(troops.of_arm(Arm::Infantry)).unwrap_or(Troops::GENERAL);
         let coming = arrival.map(|arrival| UnitPlace::Coming(arrival, entry.unwrap_or(EntryPoint::Random)));
         units.push(UnitRow { place, index: units.len() as u16, name, nation, kind, condition, coming });
+    }
+    if let Some((first, rest)) = idle_rows.split_first() {
+        let others =
+            if rest.is_empty() { String::new() } else { format!(", like {} below", counted(rest.len() as u64, "row")) };
+        let taken = "so it is taken for a note of troops that are on the board, and adds none";
+        let fix = "For a reinforcement, say when it Arrives.";
+        problems.guess(first, format!("This row has neither a Name nor Arrives{others}, {taken}. {fix}"));
     }
     units
 }

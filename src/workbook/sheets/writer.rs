@@ -55,7 +55,9 @@ impl<'t> RawWriter<'t> {
 
     pub fn set(&mut self, row: u32, column: usize, content: Content, edit: &mut Edit) {
         let at = self.prepare(row, column, edit);
-        if self.table.has(column) {
+        if self.table.corrected.contains(&at) {
+            edit.set_uncrossed_cell(self.table.sheet, at, content);
+        } else if self.table.has(column) {
             edit.set_cell(self.table.sheet, at, content);
         } else {
             edit.set_cell_like(self.table.sheet, at, content, self.model_col());

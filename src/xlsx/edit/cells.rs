@@ -41,6 +41,8 @@ pub enum Restyle {
     LikeColumn(u32),
     /// It keeps its format, and its number is stored as TRUE or FALSE.
     Truth,
+    /// It keeps its format, but for any line through its text.
+    Uncrossed,
 }
 
 struct CellEdit {
@@ -353,7 +355,8 @@ impl CellWriter<'_, '_> {
         let mut font = self.book.styles()?.font(old_format);
         // What is crossed out does not count, so an empty cell must not hand that on.
         let was_empty = old.get(&at.col).is_none_or(|cell| cell.children.is_empty());
-        if was_empty && *content != Content::Empty && font.is_some_and(is_struck) {
+        let is_uncrossed = edit.restyle == Restyle::Uncrossed;
+        if (was_empty || is_uncrossed) && *content != Content::Empty && font.is_some_and(is_struck) {
             old_format = self.formats.unstruck(old_format)?;
             font = None;
         }
@@ -361,7 +364,9 @@ impl CellWriter<'_, '_> {
             Restyle::Wrap => self.formats.wrapping(old_format)?,
             Restyle::To(style) => self.formats.of(style, content)?,
             Restyle::Plain(style) if old_format == 0 => self.formats.of(style, content)?,
-            Restyle::Keep | Restyle::Plain(_) | Restyle::LikeColumn(_) | Restyle::Truth => old_format,
+            Restyle::Keep | Restyle::Plain(_) | Restyle::LikeColumn(_) | Restyle::Truth | Restyle::Uncrossed => {
+                old_format
+            }
         };
         if let (Restyle::Truth, Content::Number(truth)) = (edit.restyle, content) {
             let cell = row.new_element("c t=\"b\"").with("r", at).with("s", format);
@@ -369,7 +374,7 @@ impl CellWriter<'_, '_> {
             return Ok(());
         }
 
-        let runs = old.get(&at.col).and_then(|old| self.in_runs(old, content));
+        let runs = if is_uncrossed { None } else { old.get(&at.col).and_then(|old| self.in_runs(old, content)) };
         let string = match self.edits.inkings.get(&at) {
             Some(inking) => inking.string(content, runs, row, font),
             None => runs,

@@ -98,6 +98,11 @@ impl<'a> Edit<'a> {
         self.sheet(sheet).cells.shade(at, fill);
     }
 
+    /// As [`Edit::set_cell`], with none of it crossed out.
+    pub fn set_uncrossed_cell(&mut self, sheet: SheetId, at: CellRef, content: impl Into<Content>) {
+        self.sheet(sheet).cells.set(at, content.into(), Restyle::Uncrossed);
+    }
+
     /// As [`Edit::set_cell`], and turns on Wrap Text, without which Excel shows several lines as one.
     pub fn set_wrapped_cell(&mut self, sheet: SheetId, at: CellRef, content: impl Into<Content>) {
         self.sheet(sheet).cells.set(at, content.into(), Restyle::Wrap);

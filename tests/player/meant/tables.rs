@@ -1,7 +1,10 @@
 //! What the tables say.
 
+mod doubts;
 mod marks;
 mod names;
+mod synonyms;
+mod under_way;
 
 use rust_xlsxwriter::{Workbook, Worksheet};
 

@@ -124,6 +124,39 @@ fn what_a_run_writes_in_an_empty_cell_is_not_crossed_out() {
 }
 
 #[test]
+fn a_corrected_cell_that_a_run_writes_in_is_crossed_out_no_more() {
+    let desk = battle_with("Sides", &["Side|Reserves|Re-rolls", "Red||always", "Blue"], |sheet| {
+        let struck = Format::new().set_font_strikethrough();
+        sheet.write_rich_string_with_format(1, 1, &[(&struck, "5"), (&Format::new(), " 99")], &struck).unwrap();
+    });
+    desk.ok("resolve a.xlsx --seed 1 --turns 3 --in-place");
+    let left: u64 = desk.sheet(FILE, "Sides")[1][1].parse().unwrap();
+    assert_eq!((reserves(&desk), remarks(&desk)), (left, String::new()));
+}
+
+#[test]
+fn a_named_unit_on_the_board_may_be_crossed_off_only_as_a_tally() {
+    let cross_out = |desk: &Desk| {
+        desk.retype(FILE, "Units", |_| {});
+        let struck =
+            |xml: &str| xml.replace("<t xml:space=\"preserve\">Guard</t>", "<r><rPr><strike/></rPr><t>Guard</t></r>");
+        desk.patch(FILE, &desk.part_of(FILE, "Units"), struck);
+    };
+    let desk = Desk::new();
+    let board = ("Board", &["Red: Inf, Guard|", "|", "|", "|", "|Blue: Inf"][..]);
+    let units = ("Units", &["Name|Side|Type|Quality", "Guard|Red|infantry|elite"][..]);
+    desk.write(FILE, &[board, units]);
+    cross_out(&desk);
+    assert_says(&desk.refused("resolve a.xlsx"), &["a.xlsx: Units!A2: Guard is crossed out here"]);
+
+    desk.write(FILE, &[board, units]);
+    desk.ok("resolve a.xlsx --seed 1 --turns 1 --in-place");
+    cross_out(&desk);
+    assert!(recorded(&desk, "edit").is_empty());
+    assert_eq!(remarks(&desk), "");
+}
+
+#[test]
 fn a_row_that_a_filter_hides_still_counts() {
     let desk = battle_with("Units", &COMING, |sheet| {
         sheet.autofilter(0, 0, 2, 4).unwrap();

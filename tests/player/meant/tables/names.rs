@@ -58,6 +58,7 @@ fn a_table_is_written_back_where_it_was_read() {
 fn a_players_own_sheets_and_columns_are_left_alone() {
     let desk = battle(&[
         ("Painting", &["Name|Type|Primed", "Guard|infantry|yes"]),
+        ("Players", &["Name|Colour|Phone", "Bob|red|555"]),
         ("Paints", &["Name|Colour", "Coats|red"]),
         ("Printing", &["Setting|Value", "margin|2"]),
         ("Rules", &["Rule|Value", "Cavalry move|12 inches"]),
