@@ -139,8 +139,14 @@ impl WorkbookReading {
         problems.errors.extend_from_slice(&causes);
         roots.errors.append(&mut causes);
         if let Some(board) = &board {
-            check_room(orders.table.as_ref(), board, problems);
-            check_room(key_table.as_ref(), board, problems);
+            let mut taken = vec![board.sheet.clone()];
+            check_room(orders.table.as_ref(), &mut taken, problems);
+            check_room(key_table.as_ref(), &mut taken, problems);
+            // A campaign fills in the Sides and Units of its fields.
+            if options.begun_under.is_some() {
+                check_room(sides.table.as_ref(), &mut taken, problems);
+                check_room(units_table.as_ref(), &mut taken, problems);
+            }
         }
 
         // A battle that is under way has had these warnings, or was begun before they were due.
@@ -257,7 +263,7 @@ fn crossed_out_but_on_board(table: Option<&Table<UnitsColumn>>, board_errors: &[
     causes
 }
 
-/// A name on Sides that is a slip for one on the board, which the board would report in each of its squares.
+/// A name on Sides that stands for another on the board, which the board would report in each of its squares.
 fn misspelt_side(book: &Book, hints: &Hints, sides: &SidesSheet, board_errors: &[Problem]) -> Option<Problem> {
     if sides.rows.is_empty() || board_errors.is_empty() {
         return None;
@@ -266,28 +272,34 @@ fn misspelt_side(book: &Book, hints: &Hints, sides: &SidesSheet, board_errors: &
     let board = board::read(book, &unhinted, &mut Problems::default())?;
     let on_board = || board.counters.iter().map(|counter| counter.nation.as_str());
     let listed = || sides.rows.iter().map(|row| row.nation.name.as_str());
-    for row in &sides.rows {
+    let is_reported = |nation: &&str| board_errors.iter().any(|error| error.message.contains(&format!("\"{nation}\"")));
+    let unlisted: Vec<&str> =
+        on_board().filter(|nation| pick(nation, listed(), "").is_err()).filter(is_reported).collect();
+    let absent: Vec<_> = sides.rows.iter().filter(|row| pick(&row.nation.name, on_board(), "").is_err()).collect();
+    let is_only_pair = absent.len() == 1 && unlisted.iter().all(|nation| *nation == unlisted[0]);
+    for row in absent {
         let name = &row.nation.name;
-        if pick(name, on_board(), "").is_err()
-            && let Some(meant) = nearest(name, on_board().filter(|nation| pick(nation, listed(), "").is_err()))
-            && board_errors.iter().any(|error| error.message.contains(&format!("\"{meant}\"")))
-        {
-            let message = format!("\"{name}\" has no troops on the board, but \"{meant}\" has. Spell the two alike.");
-            return Some(Problem::at(&row.place, message));
+        let meant = if is_only_pair { unlisted.first().copied() } else { nearest(name, unlisted.iter().copied()) };
+        if let Some(meant) = meant {
+            let cause =
+                format!("\"{name}\" has no troops on the board, and \"{meant}\", which has, is not listed here.");
+            return Some(Problem::at(&row.place, format!("{cause} Spell the two alike, or add a row.")));
         }
     }
     None
 }
 
-/// A table that runs add to would push the field about.
-fn check_room<C: Column>(table: Option<&Table<C>>, board: &Board, problems: &mut Problems) {
-    if let Some(table) = table.filter(|table| table.name == board.sheet) {
+/// A table that we add to would push about the field, or another such table. Their sheets are `taken`.
+fn check_room<C: Column>(table: Option<&Table<C>>, taken: &mut Vec<String>, problems: &mut Problems) {
+    let Some(table) = table else { return };
+    if taken.contains(&table.name) {
         let name = C::SHEET;
-        let cause = format!("Boardless adds to the {name} table, so it cannot share a sheet with the field.");
-        let fix = format!("Move it to a sheet called {name}; or, if it is your own, change its headings.");
+        let cause = format!("Boardless adds to the {name} table, so it needs a sheet of its own.");
+        let fix = format!("Move it to one called {name}; or, if the table is your own, change its headings.");
         let col = C::ALL.iter().filter_map(|column| table.col(*column)).min().unwrap_or_default();
         problems.error(Location::cells(&table.name, CellRef::new(table.header_row, col)), format!("{cause} {fix}"));
     }
+    taken.push(table.name.clone());
 }
 
 /// A note changes nothing in the battle, so any doubt about their table is only a warning.

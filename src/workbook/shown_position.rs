@@ -9,7 +9,7 @@ use super::sheets::{SidesSheet, UnitRow};
 use crate::engine::battle::{Ally, Fate, NationColour, PerSide, Setup, Side, SideId, UnitId, UnitPlace, UnitSetup};
 use crate::engine::history::RecordedRun;
 use crate::engine::rules::{FaultSubject, SetupFault};
-use crate::problem::{Location, Problem, Problems};
+use crate::problem::{Fix, Location, Problem, Problems};
 use crate::words::{Worded, closest, counted, listed, name_key, pick};
 
 /// So many units are named in one message.
@@ -21,6 +21,8 @@ pub struct ShownPosition {
     pub setup: Setup,
     /// The unit that each of the board's counters stands for.
     pub shown: Vec<Option<UnitId>>,
+    /// Whether the battle, or its campaign, has been begun in spite of doubts that would stop a new one.
+    pub has_begun: bool,
     /// The cell or shape of each unit that has one.
     places: HashMap<UnitId, Location>,
 }
@@ -37,6 +39,7 @@ impl ShownPosition {
         let mut setup = empty_setup(board, &reading.sides, end, problems)?;
         if let Some(end) = end {
             carry_over(end, &mut setup);
+            check_not_swept(board, end, problems);
         }
 
         let nations = nations(&setup);
@@ -45,7 +48,8 @@ impl ShownPosition {
         check_names(board, &on_board, problems);
 
         let matches = matching::counters(&setup.units, &on_board, &reading.rules);
-        let mut position = Self { setup, shown: Vec::new(), places: HashMap::new() };
+        let has_begun = !runs.is_empty() || reading.hints.is_of_old_campaign;
+        let mut position = Self { setup, shown: Vec::new(), has_begun, places: HashMap::new() };
         for ((unit, known), counter) in on_board.into_iter().zip(matches).zip(&board.counters) {
             let id = position.put(known, unit, &counter.place);
             position.shown.push(Some(id));
@@ -106,17 +110,17 @@ impl ShownPosition {
                 absent.push((row, name));
             }
         }
-        self.tell_of_absent(&absent, !runs.is_empty(), problems);
+        self.tell_of_absent(&absent, problems);
     }
 
     /// For the units that are listed by name, and neither on the board nor to come.
-    fn tell_of_absent(&self, absent: &[(&UnitRow, &String)], has_begun: bool, problems: &mut Problems) {
+    fn tell_of_absent(&self, absent: &[(&UnitRow, &String)], problems: &mut Problems) {
         let unlisted = self.setup.units.iter().filter(|unit| unit.listed.is_none() && !unit.place.is_lost());
         let labels: Vec<&str> = unlisted.filter_map(|unit| unit.name.as_deref()).collect();
         let mut left_out = Vec::new();
         for &(row, name) in absent {
             match labels.iter().find(|label| is_slip_for(label, name)) {
-                Some(label) if !has_begun => {
+                Some(label) if !self.has_begun => {
                     let fix = "Spell the two alike; or, if they are two units, delete this row.";
                     problems.error(&row.place, format!("{name} is not on the board, but {label} is. {fix}"));
                 }
@@ -192,6 +196,17 @@ fn carry_over(end: &Setup, setup: &mut Setup) {
         if unit.nation == end.sides[unit.side].name {
             unit.nation.clone_from(&setup.sides[unit.side].name);
         }
+    }
+}
+
+/// Nobody takes off both armies by hand, but some programs drop every shape when they save a workbook.
+fn check_not_swept(board: &Board, end: &Setup, problems: &mut Problems) {
+    let was_on_field = |side| end.units.iter().any(|unit| unit.side == side && unit.place.square().is_some());
+    let is_swept = board.counters.is_empty() && SideId::BOTH.into_iter().all(was_on_field);
+    if is_swept && end.progress.outcome.is_none() && problems.errors.is_empty() {
+        let message = "Every unit of both sides has gone from the field since the last run. If they were shapes, the \
+                       program that saved this file has dropped them.";
+        problems.errors.push(Problem::at(Location::sheet(&board.sheet), message).or(Fix::EarlierCopy));
     }
 }
 

@@ -94,7 +94,7 @@ pub fn reinforcements(played: &PlayedRun, shown: &ShownPosition, problems: &mut 
             }
         };
         let message = format!("The reinforcements of {nation} ({}) can never come: {why}.", counted(count, "unit"));
-        if matches!(hindrance, Hindrance::ClosedEdge(_)) && played.position().turn == 0 {
+        if matches!(hindrance, Hindrance::ClosedEdge(_)) && !shown.has_begun {
             problems.errors.push(shown.about(first, message));
         } else {
             problems.warnings.push(shown.about(first, message).guessed());

@@ -89,8 +89,8 @@ pub(super) trait Schema: Sync {
     fn other_headings(&self, column: usize) -> &'static [&'static str];
     /// The column that has this heading, in any of its spellings.
     fn column_headed(&self, text: &str) -> Option<usize>;
-    /// Whether these columns are enough for a header row.
-    fn has_needed(&self, columns: &[usize]) -> bool;
+    /// A column that a header row needs besides these, unless they are enough.
+    fn lacking(&self, columns: &[usize]) -> Option<usize>;
     fn choices(&self, column: usize, words: DropDownWords) -> Vec<String>;
     fn width(&self, column: usize) -> f64;
     fn is_colour(&self, column: usize) -> bool;
@@ -156,8 +156,9 @@ impl<C: Column> Schema for SchemaOf<C> {
         C::from_word(text).map(C::index)
     }
 
-    fn has_needed(&self, columns: &[usize]) -> bool {
-        C::NEEDED.iter().all(|group| columns.iter().any(|column| group.contains(&C::ALL[*column])))
+    fn lacking(&self, columns: &[usize]) -> Option<usize> {
+        let group = C::NEEDED.iter().find(|group| !columns.iter().any(|column| group.contains(&C::ALL[*column])))?;
+        group.first().map(|column| column.index())
     }
 
     fn choices(&self, column: usize, words: DropDownWords) -> Vec<String> {

@@ -99,8 +99,12 @@ impl<'c> Header<'c> {
         self.chosen().iter().filter(|heading| !same(&text_of(heading.cell), "name")).count()
     }
 
+    pub fn lacking(&self) -> Option<usize> {
+        self.schema.lacking(&self.ours.iter().map(|heading| heading.column).collect::<Vec<_>>())
+    }
+
     pub fn has_needed(&self) -> bool {
-        self.schema.has_needed(&self.ours.iter().map(|heading| heading.column).collect::<Vec<_>>())
+        self.lacking().is_none()
     }
 
     pub fn is_enough(&self) -> bool {
@@ -262,7 +266,7 @@ pub(super) fn find<'c>(schema: &'static dyn Schema, cells: &'c [Cell], edition: 
     let by_one_word = || {
         let is_enough = |row: &&'c [Cell]| {
             let header = whole(row, HeadingFit::Spelt);
-            header.ours.iter().any(|it| it.fit == HeadingFit::Exact && schema.has_needed(&[it.column]))
+            header.ours.iter().any(|it| it.fit == HeadingFit::Exact && schema.lacking(&[it.column]).is_none())
         };
         Some(whole(top_rows(cells).filter(is_enough).last()?, HeadingFit::Near))
     };
@@ -282,6 +286,17 @@ fn without_neighbours<'c>(schema: &'static dyn Schema, row: &'c [Cell], cells: &
         }
     }
     kept
+}
+
+/// A header over some rows that is plainly the table's, but for a column that it cannot do without.
+pub(super) fn incomplete<'c>(schema: &'static dyn Schema, cells: &'c [Cell]) -> Option<Header<'c>> {
+    block_tops(cells).into_iter().find_map(|run| {
+        let header = Header::of_run(schema, run);
+        let count = header.telling_count();
+        let is_borne_out = count > 2 || !schema.is_commonplace() || header.has_telltale(cells);
+        let is_meant = count > 1 && 2 * count >= run.len() && is_borne_out && header.values(cells).next().is_some();
+        (is_meant && !header.has_needed() && other_table(schema, run, cells).is_none()).then_some(header)
+    })
 }
 
 /// The first row with several cells, if it looks like one of the table's own and so has no headings above it.

@@ -103,7 +103,9 @@ impl<'b> TableSearch<'b> {
                 }
             };
             let Some(header) = header::find(schema, cells, self.edition) else {
-                self.tell_of_rows(schema, sheet, cells, &mut doubts);
+                if !self.stops_for_heading(schema, sheet, cells, &mut doubts) {
+                    self.tell_of_rows(schema, sheet, cells, &mut doubts);
+                }
                 continue;
             };
             let site = TableSite { sheet, cells, fit: NameFit::Ours, header };
@@ -116,6 +118,22 @@ impl<'b> TableSearch<'b> {
         problems.errors.append(&mut doubts.errors);
         problems.warnings.append(&mut doubts.warnings);
         None
+    }
+
+    /// Whether a sheet that is named for the table has its headings but for one that is needed.
+    fn stops_for_heading(
+        self,
+        schema: &'static dyn Schema,
+        sheet: &Sheet,
+        cells: &[Cell],
+        problems: &mut Problems,
+    ) -> bool {
+        let Some(header) = header::incomplete(schema, cells) else { return false };
+        let heading = schema.heading(header.lacking().unwrap_or_default());
+        let cause = format!("This table has headings of {}, but no column headed {heading}.", schema.sheet());
+        let message = format!("{cause} Give it one; or, if the sheet is your own, give that another name.");
+        self.edition.stop(Location::cells(&sheet.name, header.at), &message, problems);
+        true
     }
 
     /// For a sheet that has the table's name and not its headings.
@@ -145,6 +163,9 @@ impl<'b> TableSearch<'b> {
                     let fit = if header.is_mostly_ours() { fit } else { NameFit::Near };
                     sites.push(TableSite { sheet, cells, fit, header });
                     continue;
+                }
+                if fit == NameFit::Plain && !is_table_sheet(sheet) {
+                    self.stops_for_heading(schema, sheet, cells, problems);
                 }
                 let has_our_word = words_of(&sheet.name).any(|word| same(word, schema.sheet()));
                 if has_our_word && fit == NameFit::Plain && header::headless_row(schema, cells).is_some() {

@@ -34,11 +34,6 @@ impl<C: Column> Table<C> {
         TableSearch::new(book).find(problems)
     }
 
-    /// The same as [`Table::find`].
-    pub fn named(book: &Book, problems: &mut Problems) -> Option<Self> {
-        Self::find(book, problems)
-    }
-
     pub fn edition(&self) -> TableEdition {
         self.raw.edition
     }

@@ -28,6 +28,13 @@ fn a_value_that_is_typed_beside_its_place_is_taken() {
 fn units_that_take_no_part_are_one_guess_unless_a_name_is_misspelt() {
     let desk = battle(&[("Units", &["Name|Side|Type", "Guard|Red|infantry", "Rifles|Red|infantry"])]);
     assert_says(&remarks(&desk), &["Units!A2: Guard and Rifles are not on the board"]);
+    let desk = Desk::new();
+    for (label, is_slip) in [("Kings Lifegard", true), ("Queen's Lifeguard", false)] {
+        let top_row = format!("Red: Inf \"{label}\"|");
+        let units = ["Name|Side|Type", "King's Lifeguard|Red|infantry"];
+        desk.write(FILE, &[("Board", &[&top_row, "|Blue: Inf"]), ("Units", &units)]);
+        assert_eq!(desk.run("check a.xlsx").err.contains("Spell the two alike"), is_slip, "{label}");
+    }
     assert_only_problem(&battle(&[("Units", &["Side|Type|Arrives|Enters", "Red|infantry||b1"])]), "Units!C2");
 }
 
@@ -52,9 +59,18 @@ fn reinforcements_with_no_way_in_stop_a_new_battle() {
 }
 
 #[test]
+fn a_field_that_has_lost_both_armies_stops_the_run() {
+    let desk = battle(&[]);
+    desk.ok("resolve a.xlsx --seed 1 --turns 1 --in-place");
+    desk.retype(FILE, "Board", |rows| rows[1..].iter_mut().for_each(|row| row[1..].fill(String::new())));
+    assert_says(&desk.refused("resolve a.xlsx"), &["Every unit of both sides has gone", "earlier copy"]);
+}
+
+#[test]
 fn only_the_root_problem_is_told() {
     let units = ("Units", &["Name|Side|Type|Arrives", "A|Red|infantry|2", "B|Red|infantry|2"][..]);
     assert_only_problem(&battle(&[("Sides", &["Side", "Rde", "Blue"]), units]), "Sides!A2");
+    assert_only_problem(&battle(&[("Sides", &["Side", "Royalists", "Blue"]), units]), "Sides!A2");
 
     let desk = Desk::new();
     let board = ("Board", &["Red: Foot (4)|Red: Clubmen", "|", "Blue: Horse|"][..]);

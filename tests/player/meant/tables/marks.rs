@@ -147,7 +147,7 @@ fn a_named_unit_on_the_board_may_be_crossed_off_only_as_a_tally() {
     let units = ("Units", &["Name|Side|Type|Quality", "Guard|Red|infantry|elite"][..]);
     desk.write(FILE, &[board, units]);
     cross_out(&desk);
-    assert_says(&desk.refused("resolve a.xlsx"), &["a.xlsx: Units!A2: Guard is crossed out here"]);
+    assert_says(&desk.refused("resolve a.xlsx"), &["Units!A2: Guard is crossed out here"]);
 
     desk.write(FILE, &[board, units]);
     desk.ok("resolve a.xlsx --seed 1 --turns 1 --in-place");

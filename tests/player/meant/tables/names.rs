@@ -81,6 +81,19 @@ fn rows_with_no_headings_stop_the_run() {
 }
 
 #[test]
+fn a_table_that_lacks_a_needed_heading_stops_the_run() {
+    for (sheet, rows, heading) in [
+        ("Sides", ["Who|Command|Reserves", "Red|1|3"], "Side"),
+        ("Teams", ["Who|Command|Reserves", "Red|1|3"], "Side"),
+        ("Terrain", ["What|Attack|Fire", "woods|-2|-2"], "Terrain"),
+    ] {
+        let refusal = battle(&[(sheet, &rows)]).refused("resolve a.xlsx");
+        assert_says(&refusal, &[&format!("{sheet}!A1"), &format!("no column headed {heading}")]);
+    }
+    assert_eq!(remarks(&battle(&[("Events", &["Turn|Event|Text", "1|Rain|It poured all day"])])), "");
+}
+
+#[test]
 fn the_same_table_on_two_sheets_stops_the_run_unless_one_is_a_copy() {
     let more = ["Setting|Value", "turn_limit|9"];
     let refusal = battle(&[("Rules", RULES), ("House Rules", &more)]).refused("resolve a.xlsx");
