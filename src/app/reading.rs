@@ -17,7 +17,7 @@ pub struct Adopted {
     /// What was found and added, a line for each thing.
     pub account: Vec<String>,
     pub has_unknown_shapes: bool,
-    /// The errors that are still to be mended.
+    /// The errors that are still to be mended, beyond the questions on the Key.
     pub left: Vec<Problem>,
     /// About the saving itself.
     pub warning: Option<Problem>,
@@ -57,10 +57,14 @@ impl BattleReading {
             account: adoption_account(&adoption),
             has_unknown_shapes: !adoption.unknown.is_empty(),
             bytes: adoption.bytes,
-            left: left.errors,
+            left: left.errors.into_iter().filter(|error| !is_asked_on_key(error)).collect(),
             warning: signature_warning(&reading.book),
         })
     }
+}
+
+fn is_asked_on_key(problem: &Problem) -> bool {
+    problem.fixes.iter().any(|fix| matches!(fix, Fix::Key(_)))
 }
 
 fn adoption_account(adoption: &Adoption) -> Vec<String> {

@@ -57,10 +57,11 @@ impl fmt::Display for Fix {
             Self::Confirm => "The saved workbook has each guess with a question mark, on its Key or Sides sheet. Correct \
                               it there, or take the mark off."
                 .into(),
-            Self::Key([shape, ..]) if shape.starts_with("picture ") => format!(
-                "Say so in the alt text of any copy, as in \"Red: cavalry\", \"woods\" or \"ignore\". Or run `boardless \
-                 adopt`, which shows it on the Key sheet as \"{shape}\"."
-            ),
+            Self::Key([shape, ..]) if shape.starts_with("picture ") => {
+                "Say so in the alt text of any copy, as in \"Red: cavalry\", \"woods\" or \"ignore\". Or run \
+                 `boardless adopt`, which shows each picture on a Key sheet for you to fill in."
+                    .into()
+            }
             Self::Key([shape, colour, size]) => {
                 let colour = if colour.is_empty() { String::new() } else { format!(", Colour \"{colour}\"") };
                 let shape = if shape.contains('"') { format!("'{shape}'") } else { format!("\"{shape}\"") };

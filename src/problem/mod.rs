@@ -164,8 +164,13 @@ impl fmt::Display for Error {
                     Some(file) => write!(f, "{file} has {} problems:", several.len())?,
                     None => write!(f, "There are {} problems:", several.len())?,
                 }
+                // Advice is not given twice running.
+                let mut last_advice = Vec::new();
                 for problem in several {
-                    write!(f, "\n  - {problem}")?;
+                    let advice: Vec<String> = problem.fixes.iter().map(Fix::to_string).collect();
+                    let fixes = if advice == last_advice { Vec::new() } else { problem.fixes.clone() };
+                    write!(f, "\n  - {}", Problem { fixes, ..problem.clone() })?;
+                    last_advice = advice;
                 }
                 Ok(())
             }

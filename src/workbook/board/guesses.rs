@@ -5,6 +5,7 @@ use super::adopt::{KeyEntry, supposed_nations};
 use super::read::read_as_given;
 use super::{Board, Clue, Hints, KeyRow, LookGroup, Meaning};
 use crate::problem::{Fix, Problem, Problems};
+use crate::sorting::ColdSort;
 use crate::xlsx::Book;
 
 /// The rows that a board was read with, and that its workbook lacks.
@@ -119,6 +120,7 @@ impl Board {
         if self.present().len() < 2 && groups.iter().any(|group| group.look.is_image()) {
             groups.retain(|group| group.look.is_image());
         }
+        groups.cold_sort_by_key(|group| group.squares.iter().min().copied());
         groups
     }
 }

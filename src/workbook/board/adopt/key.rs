@@ -12,8 +12,8 @@ use crate::xlsx::{
 
 /// The columns of the Key that say what a shape looks like.
 const LOOK: [KeyHeading; 3] = [KeyHeading::Shape, KeyHeading::Colour, KeyHeading::Size];
-/// The room for a picture at the right of its Shape cell, and the margin round it.
-const PICTURE_ROOM: Size = Size { width: 54 * EMU_PER_PIXEL, height: 42 * EMU_PER_PIXEL };
+/// The room for a picture in its Colour cell, which it has no other use for, and the margin round it.
+const PICTURE_ROOM: Size = Size { width: 72 * EMU_PER_PIXEL, height: 42 * EMU_PER_PIXEL };
 const PICTURE_MARGIN: Emu = 3 * EMU_PER_PIXEL;
 
 /// A row for the Key sheet.
@@ -105,7 +105,7 @@ fn show_picture(
     let Some(model) = original.shapes(id.sheet)?.get(id.index) else { return Ok(()) };
     let Some(image) = model.image.clone().filter(|image| image.is_in(book)) else { return Ok(()) };
     let Some(row) = entry.row_in(table) else { return Ok(()) };
-    let Some(col) = table.col(KeyHeading::Shape) else { return Ok(()) };
+    let Some(col) = table.col(KeyHeading::Colour).or(table.col(KeyHeading::Shape)) else { return Ok(()) };
     let geometry = &book.look(table.sheet)?.geometry;
     if book.shapes(table.sheet)?.iter().any(|shape| geometry.cell_at(shape.centre).row == row) {
         return Ok(());

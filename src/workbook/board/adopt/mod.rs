@@ -8,6 +8,7 @@ pub use key::KeyEntry;
 
 use super::{Board, Nation};
 use crate::problem::Error;
+use crate::sorting::ColdSort;
 use crate::words::{Worded, counted, same};
 use crate::workbook::WorkbookReading;
 use crate::workbook::fill::{Amended, find};
@@ -43,6 +44,7 @@ impl Adoption {
         let mut entries = board.source.supposed.key.clone();
         entries
             .extend(board.unknown().map(|group| KeyEntry::of(group, board.guess_at(group).map(|it| format!("{it}?")))));
+        entries.cold_sort_by_key(|entry| entry.means.is_some());
         adoption.unknown.clone_from(&entries);
 
         match find::<KeyHeading>(&reading.book) {
@@ -125,6 +127,10 @@ impl<'a> Adopter<'a> {
 
     fn sides(&mut self) -> Result<(), xlsx::XlsxError> {
         let board = self.board;
+        // A list that lacks a side would shut out the one that the answers are about to name.
+        if board.nations.len() < 2 && !board.questions().is_empty() {
+            return Ok(());
+        }
         let cell =
             |nation: &Nation, column| sides_cell(nation, column, board.source.supposed.nations.contains(&nation.name));
         let Some(table) = find::<SidesColumn>(self.book) else {
