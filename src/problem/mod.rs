@@ -52,9 +52,10 @@ impl Problem {
 
     /// The same, led by the name of its file, for a list of several files' problems.
     pub fn of_file(&self, file: &str) -> Self {
-        let cause =
-            if self.fixes.contains(&Fix::Confirm) { Self { place: None, ..self.clone() } } else { self.clone() };
-        Self { place: None, ..cause.told_at(Location::named(file), &format!("{file}: ")) }
+        // Those guesses name their squares, so need no cell.
+        let place = if self.fixes.contains(&Fix::Confirm) { None } else { self.place.clone() };
+        let cause = Self { place, fixes: Vec::new(), ..self.clone() };
+        Self { place: None, message: format!("{file}: {cause}"), ..self.clone() }
     }
 
     /// A line for each of the guesses among these.

@@ -27,6 +27,7 @@ pub fn lend_words(reader: &FieldShapeReader, shapes: &mut [FieldShape], nations:
             && shape.rows.is_empty()
             && shape.guess.is_none();
         shape.square.is_some()
+            && shape.label.group.is_none()
             && shape.look.is_image()
             && is_silent
             && !reader.sheet.oversights.covers(None, &shape.look.to_string())
