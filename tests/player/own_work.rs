@@ -253,8 +253,10 @@ fn a_pictures_formula_never_becomes_a_note() {
         let cells = Sheet::open(&desk, file, "Board").cells.into_iter();
         cells.filter(|(_, cell)| cell.text.contains("DISPIMG")).map(|(at, cell)| (at, cell.formula)).collect::<Vec<_>>()
     };
-    let warnings = run(&desk, "resolve wps-picture.xlsx --seed 1").err;
-    assert!(warnings.contains("picture, one of 5 in a2"), "{warnings}");
+    assert!(desk.refused("resolve wps-picture.xlsx").contains("What is the picture in a2, b2, c2, d2 and e2"));
+    desk.ok("adopt wps-picture.xlsx --in-place");
+    desk.retype("wps-picture.xlsx", "Key", |rows| rows[2][3] = "woods".to_owned());
+    run(&desk, "resolve wps-picture.xlsx --seed 1");
     assert_eq!(pictures(OUT).len(), 5);
     assert_eq!(pictures(OUT), pictures("wps-picture.xlsx"));
     desk.ok(&format!("verify {OUT}"));

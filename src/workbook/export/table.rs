@@ -48,7 +48,7 @@ impl DataTable {
 }
 
 fn guarded(text: &str) -> Cow<'_, [u8]> {
-    let mut text = crate::words::on_one_line(text);
+    let mut text = crate::words::printable(text);
     if text.trim_start().starts_with(['=', '+', '-', '@']) {
         text.insert(0, '\'');
     }
