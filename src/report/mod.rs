@@ -50,8 +50,8 @@ use story::voice::Register;
 
 /// A longer battle gets maps only of the turns that its write-up shows.
 const MOST_TURNS_MAPPED: u16 = 60;
-/// Pictures are drawn so many at a time, so that a thousand maps are never in memory together.
-const PICTURES_AT_ONCE: usize = 16;
+/// Pictures are drawn so many at a time, however many workers there are, since each takes many megabytes meanwhile.
+const PICTURES_AT_ONCE: usize = 4;
 
 /// A battle to write up.
 pub struct ReportSubject<'b> {

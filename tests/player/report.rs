@@ -1,5 +1,7 @@
 //! `boardless report`.
 
+mod control_characters;
+
 use crate::support::{Desk, assert_says};
 
 const QUICK: &str = "report fought.xlsx -o out --runs 4";
@@ -187,6 +189,17 @@ fn a_war_with_seasons_but_no_battle_has_a_story() {
     assert_eq!(season["battles"], serde_json::json!([]));
     assert_eq!(desk.ok("report war.xlsx -o out").err, "");
     assert_says(&text(&desk, "out/report.html"), &["The moves of season 1", "The war goes on"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_land_of_500_provinces_is_written_up_in_150_megabytes() {
+    let limited = ["sh", "-c", r#"ulimit -d 146000 && exec "$0" "$@""#, env!("CARGO_BIN_EXE_boardless")];
+    let desk = Desk::with_program(limited.map(Into::into).to_vec());
+    std::fs::copy(crate::support::project("tests/player/report/500-provinces.xlsx"), desk.path("war.xlsx")).unwrap();
+    desk.ok("report war.xlsx -o out");
+    let map = png::Decoder::new(std::io::Cursor::new(desk.bytes("out/war-map.png"))).read_info().unwrap();
+    assert_eq!(map.info().width, 3840);
 }
 
 #[test]

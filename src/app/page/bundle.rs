@@ -18,9 +18,16 @@ const TOO_BIG: &str = "this zip is over the limit of 5,000 files and 256 MB. Unp
 const NO_WORKBOOK: &str = "this zip has no .xlsx or .xlsm workbook in it.";
 const NAMESAKES: &str = "two files in this zip have one name. Unpack it, keeping both, and choose its folder.";
 
-/// Puts the workbooks of each zip in its place. Among many battles a zip that cannot be read stays, for the batch to
-/// list with its faults.
+/// As [`unpack_all`], but among many battles a zip that cannot be read stays, for the batch to list with its faults.
 pub fn unpack(files: &MemoryStore) -> Result<(), Error> {
+    match unpack_all(files) {
+        Err(_) if is_batch(files) => Ok(()),
+        unpacked => unpacked,
+    }
+}
+
+/// Puts the workbooks of each zip in its place. The error is that of the first that cannot be read.
+pub fn unpack_all(files: &MemoryStore) -> Result<(), Error> {
     let mut unpacked = BTreeSet::new();
     let mut fault = None;
     for zip in names_in(files).iter().filter(|name| name.extension() == "zip" && !name.is_litter()) {
@@ -29,10 +36,7 @@ pub fn unpack(files: &MemoryStore) -> Result<(), Error> {
             Err(why) => fault = fault.or(Some(Error::new(why).in_file(zip))),
         }
     }
-    match fault {
-        Some(fault) if !is_batch(files) => Err(fault),
-        _ => Ok(()),
-    }
+    fault.map_or(Ok(()), Err)
 }
 
 fn names_in(files: &MemoryStore) -> Vec<FileName> {

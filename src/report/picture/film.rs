@@ -19,7 +19,7 @@ const FIRST_PAUSE: u16 = 200;
 const PAUSE: u16 = 110;
 const LAST_PAUSE: u16 = 400;
 /// Frames are drawn so many at a time, since each is megabytes until it is packed.
-const FRAMES_AT_ONCE: usize = 8;
+const FRAMES_AT_ONCE: usize = 4;
 /// Red, green, blue and opacity.
 const PIXEL_BYTES: usize = 4;
 
@@ -93,14 +93,14 @@ impl GifPalette {
     fn of(samples: &[Pixmap]) -> Self {
         const MOST_OF_A_COLOUR: u8 = 200;
         const LEARNS_FROM_ONE_IN: i32 = 3;
-        let pixels: Vec<&[u8]> = samples.iter().flat_map(|sample| sample.data().chunks_exact(PIXEL_BYTES)).collect();
-        let mut counts = HashMap::<&[u8], u8>::new();
-        let mut training = Vec::new();
-        for run in pixels.chunk_by(|a, b| a == b) {
+        let runs = samples.iter().flat_map(|sample| sample.data().as_chunks::<PIXEL_BYTES>().0.chunk_by(|a, b| a == b));
+        let mut counts = HashMap::<[u8; PIXEL_BYTES], u8>::new();
+        let mut training = Vec::<u8>::new();
+        for run in runs {
             let count = counts.entry(run[0]).or_default();
             let more = run.len().min(usize::from(MOST_OF_A_COLOUR - *count));
             *count += more as u8;
-            training.extend(run[..more].concat());
+            training.extend(run[..more].as_flattened());
         }
 
         let network = NeuQuant::new(LEARNS_FROM_ONE_IN, UNCHANGED.into(), &training);
