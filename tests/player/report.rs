@@ -203,6 +203,18 @@ fn a_land_of_500_provinces_is_written_up_in_150_megabytes() {
 }
 
 #[test]
+fn a_wars_bill_counts_those_who_surrendered() {
+    let desk = Desk::new();
+    let case = crate::support::project("tests/cases/wars/surrender-uncounted/surrender-uncounted.xlsx");
+    std::fs::write(desk.path("war.xlsx"), std::fs::read(case).unwrap()).unwrap();
+    desk.ok("campaign war.xlsx --in-place --seasons 1");
+    // Without their workbooks the battles are not written up, which would be slow.
+    std::fs::remove_dir_all(desk.path("war-battles")).unwrap();
+    desk.ok("report war.xlsx -o out");
+    assert_says(&text(&desk, "out/report.html"), &["Of those, six surrendered"]);
+}
+
+#[test]
 fn those_lost_on_the_table_are_not_pictured_standing() {
     let picture_after = |lost: &str| {
         let desk = Desk::new();

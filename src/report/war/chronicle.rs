@@ -174,20 +174,24 @@ impl Chronicler<'_, '_> {
     /// The cost, and who came out of it best.
     fn tell_bill(&mut self) {
         let state = &self.campaign.state;
-        let total: u32 = state.battles.iter().map(units_lost).sum();
+        let surrendered = state.units_surrendered();
+        let total = state.battles.iter().map(units_lost).sum::<u32>() + surrendered;
         if total == 0 {
             return;
         }
         let battles = several(state.battles.len(), "battle");
         let units = several(total, "unit");
         let mut sentences = vec![format!("In {battles} the armies lost {units}, counting those that came back.")];
+        if surrendered > 0 {
+            sentences.push(format!("Of those, {} surrendered with no way out.", number(surrendered)));
+        }
 
         // Both lists are searched backwards, so that a tie goes to the first.
         if let Some(worst) = state.battles.iter().rev().max_by_key(|fought| units_lost(fought))
-            && units_lost(worst) < total
+            && units_lost(worst) < total - surrendered
         {
             sentences.push(format!(
-                "None was bloodier than {}, with {}.",
+                "No battle was bloodier than {}, with {}.",
                 worst.meeting.name,
                 number(units_lost(worst))
             ));

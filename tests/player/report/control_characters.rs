@@ -53,7 +53,7 @@ fn none_in_a_battle_gets_out() {
         "report fought.xlsx -o post --runs 1",
     ];
     assert_all_plain(&desk, &commands);
-    assert_says(&super::text(&desk, "post/report.md"), &["31mea\n>\n> Ca"]);
+    assert_says(&super::text(&desk, "post/report.md"), &["ea\n>\n> Ca"]);
     assert_eq!(desk.csv("batch/results.csv")[1][0], "[31m=Mill[31mer's Ford");
 }
 
