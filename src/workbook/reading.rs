@@ -4,8 +4,8 @@ use super::board::{self, Board, Hints, ListedUnit};
 use super::house_rules::Synonyms;
 use super::record::{self, Record, StoredRecord};
 use super::sheets::{
-    self, Column, Note, NotesColumn, OrdersSheet, Row, RulesColumn, SidesSheet, Table, TableEdition, TableSearch,
-    Terms, UnitRow, UnitsColumn, namesakes,
+    self, Column, KeyHeading, Note, NotesColumn, OrdersColumn, OrdersSheet, Row, RulesColumn, SidesColumn, SidesSheet,
+    Table, TableEdition, TableSearch, Terms, UnitRow, UnitsColumn, namesakes,
 };
 use super::shown_position::ShownPosition;
 use super::{BattleOptions, HouseRules, HouseSheet, briefing, logs, warnings};
@@ -42,6 +42,34 @@ pub struct WorkbookReading {
     pub problems: Problems,
 }
 
+/// The tables that can change a battle, before their rows are read.
+struct FoundTables {
+    rules_table: Option<Table<RulesColumn>>,
+    house_rules: HouseRules,
+    sides_table: Option<Table<SidesColumn>>,
+    units_table: Option<Table<UnitsColumn>>,
+    key_table: Option<Table<KeyHeading>>,
+    orders_table: Option<Table<OrdersColumn>>,
+    finding: Problems,
+}
+
+impl FoundTables {
+    /// `end` is where the last run left the battle.
+    fn by(search: TableSearch, end: Option<&Setup>) -> Self {
+        let mut finding = Problems::default();
+        let is_tally = |row: &Row<UnitsColumn>| end.is_some_and(|end| has_taken_the_field(row, end));
+        Self {
+            rules_table: search.find(&mut finding),
+            house_rules: HouseRules::search(search, &mut finding),
+            sides_table: search.find(&mut finding),
+            units_table: search.find_with_tallies(is_tally, &mut finding),
+            key_table: search.find(&mut finding),
+            orders_table: search.find(&mut finding),
+            finding,
+        }
+    }
+}
+
 impl WorkbookReading {
     /// Fails only if the file is no workbook.
     pub fn open(bytes: Vec<u8>, name: &FileName, options: &BattleOptions) -> Result<Self, Error> {
@@ -76,20 +104,13 @@ impl WorkbookReading {
             None if options.is_of_old_campaign => TableEdition::First,
             None => TableEdition::default(),
         };
-        let search = TableSearch::under(&book, edition);
         let mut roots = Problems { errors: problems.errors.clone(), warnings: Vec::new() };
-        let mut finding = Problems::default();
-        let rules_table = search.find(&mut finding);
-        let mut house_rules = HouseRules::search(search, &mut finding);
-        let sides_table = search.find(&mut finding);
-        let is_tally = |row: &Row<UnitsColumn>| end.is_some_and(|end| has_taken_the_field(row, end));
-        let units_table = search.find_with_tallies(is_tally, &mut finding);
-        let key_table = search.find(&mut finding);
-        let orders_table = search.find(&mut finding);
-        problems.errors.extend_from_slice(&finding.errors);
-        problems.warnings.extend_from_slice(&finding.warnings);
-        roots.errors.append(&mut finding.errors);
-        roots.warnings = finding.warnings;
+        let FoundTables { rules_table, mut house_rules, sides_table, units_table, key_table, orders_table, finding } =
+            FoundTables::by(TableSearch::under(&book, edition), end);
+        for list in [&mut roots, &mut *problems] {
+            list.errors.extend_from_slice(&finding.errors);
+            list.warnings.extend_from_slice(&finding.warnings);
+        }
 
         let mut terms = Terms::read(&book, rules_table.as_ref(), options, overrides, begun_under, problems);
         synonyms.apply(&mut house_rules, problems);

@@ -112,8 +112,9 @@ fn terrain_meant(table: &Table<TerrainColumn>, row: &Row<TerrainColumn>) -> Opti
     let word = row.text(TerrainColumn::Terrain);
     let meant = Terrain::from_word(&word)?;
     let counts_as = row.text(TerrainColumn::CountsAs);
-    let is_new = !counts_as.is_empty() && !(is_plain_word(&word) && Terrain::from_word(&counts_as) == Some(meant));
-    (!is_new && !has_row_named(table, meant.word())).then_some(meant)
+    let says_only_what_it_is = is_plain_word(&word) && Terrain::from_word(&counts_as) == Some(meant);
+    let is_for_built_in = counts_as.is_empty() || says_only_what_it_is;
+    (is_for_built_in && !has_row_named(table, meant.word())).then_some(meant)
 }
 
 pub fn terrain_plainly_meant(table: &Table<TerrainColumn>, row: &Row<TerrainColumn>) -> Option<Terrain> {

@@ -193,7 +193,9 @@ impl Terms {
         if has_dropped_bonus {
             let cause = "This battle began under edition 1, when flank_bonus counted only in viktory combat.";
             let message = format!("{cause} To have it count from now on, give edition a value on Rules.");
-            problems.warnings.push(Problem { place: self.place_of("flank_bonus"), ..Problem::general(message) });
+            problems
+                .warnings
+                .push(Problem { place: self.place_of("flank_bonus"), ..Problem::general(message).guessed() });
         }
     }
 
