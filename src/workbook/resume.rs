@@ -82,7 +82,10 @@ pub fn open(
     if !was_finished {
         warnings::stacks(&position.setup, end.as_ref(), &reading.rules, board, problems);
         warnings::reinforcements(&latest, &position, problems);
-        divided_field::check(&latest, earlier.last(), board, problems);
+        // The way across may be among the things that could not be read.
+        if !had_errors {
+            divided_field::check(&latest, earlier.last(), board, problems);
+        }
     }
 
     let mut edits = Vec::new();

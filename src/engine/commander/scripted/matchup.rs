@@ -102,8 +102,8 @@ impl WingPower {
     }
 
     /// As it fights in the water, where it cannot shoot.
-    #[cold]
-    fn wading(self, game: &Game) -> Self {
+    #[inline]
+    pub fn wading(self, game: &Game) -> Self {
         let dry = game.scenario().die_faces.assault;
         let wet = (dry + i16::from(game.settings().river_modifier)).clamp(0, 6);
         Self { bombard: 0, skirmish: 0, dash: self.dash + self.assault_dice * (wet - dry), ..self }
@@ -300,6 +300,7 @@ pub struct SquareLanes<S: Simd> {
     pursuit: i16x8<S>,
     /// Above 0 where the ground helps to save, or hinders shots.
     shelter: i16x8<S>,
+    land_form: i16x8<S>,
 }
 
 impl<S: Simd> SquareLanes<S> {
@@ -323,7 +324,13 @@ impl<S: Simd> SquareLanes<S> {
         let exposure = (attack + die_faces.assault).max(splat(0)).min(splat(6));
         let allows_pursuit = (land_form & i16::from(LandForm::STOPS_PURSUIT.bits())).simd_eq(0);
         let pursuit = allows_pursuit.select(splat(die_faces.pursuit), splat(0));
-        Self { column, row, exposure, pursuit, shelter }
+        Self { column, row, exposure, pursuit, shelter, land_form }
+    }
+
+    /// The squares of a slow river.
+    #[inline(always)]
+    pub fn water(&self) -> mask16x8<S> {
+        (self.land_form & i16::from(LandForm::SLOW_RIVER.bits())).simd_gt(0)
     }
 
     /// The squares that give cover.

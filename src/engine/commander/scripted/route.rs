@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::Aggression;
 use crate::engine::battle::{Grid, LandForm, SideId, Square};
-use crate::engine::rules::Game;
+use crate::engine::rules::{Combat, Game};
 
 /// What a friend in the way is reckoned to cost, in steps.
 const HOLD_UP: u8 = 3;
@@ -85,13 +85,34 @@ fn is_full(game: &Game, side: SideId, square: Square) -> bool {
 fn toll(game: &Game, side: SideId, square: Square) -> u8 {
     let settings = game.settings();
     if game.is_passable(square) {
-        u8::from(is_full(game, side, square)) * HOLD_UP + u8::from(game.is_wading(square)) * (1 + settings.wade_on / 3)
+        let hold_up = u8::from(is_full(game, side, square)) * HOLD_UP;
+        if game.is_wading(square) { hold_up + wading_toll(game, side, square) } else { hold_up }
     } else if settings.ford_on > 0 && game.may_hide_ford(square) {
         // A search takes an activation, and so many are needed on average.
         6 / settings.ford_on
     } else {
         NO_WAY
     }
+}
+
+/// The same for a square of a slow river.
+#[inline]
+fn wading_toll(game: &Game, side: SideId, square: Square) -> u8 {
+    let settings = game.settings();
+    if settings.combat != Combat::Viktory || settings.wade_on == 0 {
+        return 1 + settings.wade_on / 3;
+    }
+    // An enemy in the water is attacked from the bank.
+    if game.position().wing(square).has_troops_of(side.enemy()) { 0 } else { steps_to_wade_out(game, square) }
+}
+
+/// What it costs a Francesia wing to be in the water, open to attack until its roll succeeds: about a step for each
+/// pip that it needs. A route counts only the tolls that lie ahead, so without this any step into a river would seem
+/// better than the way to the bridge.
+#[inline]
+pub fn steps_to_wade_out(game: &Game, square: Square) -> u8 {
+    let settings = game.settings();
+    if settings.combat == Combat::Viktory && game.is_wading(square) { settings.wade_on } else { 0 }
 }
 
 /// The ways to the enemy, and to the objectives that the side wants. Without routes they are straight.
@@ -122,7 +143,7 @@ impl Ways {
     #[inline(never)]
     pub fn errand(&self, aggression: &Aggression, square: Square) -> i32 {
         let steps = match &self.to_objective {
-            Some(routes) => Some(routes.steps(square)),
+            Some(routes) => Some(routes.steps(square) + i32::from(steps_to_wade_out(aggression.game, square))),
             None => aggression.wanted().map(|objective| aggression.game.distance(square, objective).into()).min(),
         };
         aggression.errand(square, steps)

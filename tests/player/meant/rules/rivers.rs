@@ -124,3 +124,15 @@ fn any_way_across_is_enough() {
         divided(middle, "Red: Inf|").ok(&format!("check in.xlsx --strict {flags}"));
     }
 }
+
+#[test]
+fn an_attacker_goes_out_of_his_way_to_a_bridge() {
+    let desk = Desk::new();
+    let board = ["||Blue: 4 Inf", "||", "River|River, Bridge|River", "||", "||Red: 4 Inf"];
+    desk.write("in.xlsx", &[("Board", &board)]);
+    for seed in 1..=4 {
+        desk.ok(&format!("resolve in.xlsx -o out.xlsx --force --seed {seed} --commander Blue=defend"));
+        let crossing = logged(&desk, "out.xlsx", "move").into_iter().find(|row| row[5].ends_with('3')).unwrap();
+        assert_eq!(crossing[3..6], ["Red", "b4", "b3"], "seed {seed}");
+    }
+}

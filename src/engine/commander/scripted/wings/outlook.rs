@@ -7,8 +7,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, i16x8, mask16x8};
 
 use super::{IN_TOUCH, PER_36TH, WingPlanner, depends_only_on_range};
-use crate::engine::battle::Square;
+use crate::engine::battle::{LandForm, Square};
 use crate::engine::commander::scripted::matchup::{LANES, Matchup, NO_ATTACK, SquareLanes, WingPower};
+use crate::engine::commander::scripted::route::steps_to_wade_out;
 
 /// Wings are drawn to a friend who is nearer than this.
 const RALLYING_RANGE: i16 = 4;
@@ -147,6 +148,7 @@ impl<const PLAIN: bool> WingPlanner<'_, PLAIN> {
                     close_fighting = 0;
                 }
                 ground -= weights.wading * i32::from(game.is_wading(square));
+                steps += i32::from(steps_to_wade_out(game, square));
             }
             if !game.objectives().is_empty() {
                 ground += self.aggression.prize(square) - self.ways.errand(&self.aggression, square);
@@ -174,7 +176,10 @@ impl<const PLAIN: bool> WingPlanner<'_, PLAIN> {
         let game = self.game;
         let splat = |value| i16x8::splat(simd, value);
         let keenness = self.aggression.keenness() as i16;
-        let reply = lanes.reply(game, power);
+        let mut reply = lanes.reply(game, power);
+        if !PLAIN && game.scenario().land_form.contains(LandForm::SLOW_RIVER) && game.settings().wade_on > 0 {
+            reply = lanes.water().select(lanes.reply(game, power.wading(game)), reply);
+        }
         let out_of_reach = splat(i16::from(game.settings().wing_move) + 2);
         let out_of_range = splat(i16::from(game.settings().bombard_range) + 1);
 
