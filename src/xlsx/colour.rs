@@ -31,6 +31,13 @@ impl Rgb {
         [r, g, b]
     }
 
+    /// The colour that lies this share of the way to another.
+    pub(super) fn blended(self, other: Self, share: f64) -> Self {
+        let from = self.to_fractions();
+        let to = other.to_fractions();
+        Self::from_fractions([0, 1, 2].map(|channel| from[channel] + (to[channel] - from[channel]) * share))
+    }
+
     fn to_fractions(self) -> Channels {
         self.channels().map(|channel| f64::from(channel) / 255.0)
     }

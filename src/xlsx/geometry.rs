@@ -7,6 +7,9 @@ pub type Emu = i64;
 pub const EMU_PER_PIXEL: Emu = 9_525;
 pub const EMU_PER_POINT: Emu = 12_700;
 
+/// A row or column no larger than this shows as a line.
+pub const SLIVER: Emu = 2 * EMU_PER_PIXEL;
+
 /// Lengths from a file are cut to this, which is beyond any sheet's edge, so that sums cannot overflow.
 pub(super) const MAX_EMU: Emu = 10_000_000_000_000;
 
@@ -128,11 +131,19 @@ impl Axis {
 pub struct Geometry {
     pub(super) cols: Axis,
     pub(super) rows: Axis,
+    /// Column A is shown on the right. Lengths across are still measured from it.
+    pub is_right_to_left: bool,
 }
 
 impl Geometry {
     pub fn row_height(&self, row: u32) -> Emu {
         self.rows.size(row)
+    }
+
+    /// Whether nothing can be seen of these cells: all their rows, or all their columns, are hidden or mere slivers.
+    pub fn hides(&self, range: impl Into<CellRange>) -> bool {
+        let rect = self.rect(range);
+        rect.width().min(rect.height()) <= SLIVER
     }
 
     /// The box of a cell or a block of cells.

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::address::{CellRange, CellRef};
 use super::book::{Book, Sheet, SheetKind};
-use super::conditional::ConditionalFormat;
+use super::conditional::{ConditionalFormat, RuleStyles};
 use super::drawing::in_cell::Pointer;
 use super::error::Result;
 use super::geometry::{Axis, EMU_PER_PIXEL, EMU_PER_POINT, Emu, Geometry, emu};
@@ -21,7 +21,7 @@ pub(super) const DEFAULT_ROW_POINTS: f64 = 15.0;
 const DEFAULT_COL_DIGITS: f64 = 8.0;
 const COL_PADDING_PIXELS: f64 = 5.0;
 
-/// Formats that the sheet sets directly. Conditional formats and table styles are not worked out.
+/// Formats that the sheet sets directly. Table styles are not worked out.
 #[derive(Debug, Clone)]
 pub struct SheetLook {
     pub geometry: Geometry,
@@ -94,7 +94,11 @@ impl SheetLook {
             pointers: Vec::new(),
             drawing_link: None,
         };
-        let mut reader = LookReader { look, formats, inks: styles.inks(book), digit_pixels };
+        let rule_styles = RuleStyles {
+            formats: styles.root().map(|root| root.list("dxfs")).unwrap_or_default(),
+            colour: &|colour| styles.colour(colour, book),
+        };
+        let mut reader = LookReader { look, formats, inks: styles.inks(book), rule_styles, digit_pixels };
         if sheet.kind == SheetKind::Worksheet {
             book.package.stream(&sheet.part, |parser| {
                 let mut rows = RowReader::new(parser)?;
@@ -114,22 +118,30 @@ impl SheetLook {
     }
 }
 
-struct LookReader {
+struct LookReader<'a> {
     look: SheetLook,
     formats: Vec<CellLook>,
     inks: Vec<Ink>,
+    rule_styles: RuleStyles<'a>,
     /// The width of a digit, in which column widths are counted.
     digit_pixels: f64,
 }
 
-impl LookReader {
+impl LookReader<'_> {
     fn format(&self, element: &Element, key: &str) -> CellLook {
         self.formats.get(element.number(key).unwrap_or(0)).copied().unwrap_or_default()
     }
 
     fn section(&mut self, section: &Element) {
         match section.name() {
-            "sheetFormatPr" => self.look.geometry = default_geometry(section, self.digit_pixels),
+            "sheetViews" => {
+                self.look.geometry.is_right_to_left =
+                    section.child("sheetView").is_some_and(|view| view.flag("rightToLeft"));
+            }
+            "sheetFormatPr" => {
+                let is_right_to_left = self.look.geometry.is_right_to_left;
+                self.look.geometry = Geometry { is_right_to_left, ..default_geometry(section, self.digit_pixels) };
+            }
             "cols" => {
                 let mut cols: Vec<_> = section.children.iter().filter_map(|col| Some((span(col)?, col))).collect();
                 cols.cold_sort_by_key(|(span, _)| *span.start());
@@ -139,7 +151,7 @@ impl LookReader {
             }
             "mergeCells" => self.look.merges.extend(section.children.iter().filter_map(block_of)),
             "conditionalFormatting" | "extLst" => {
-                self.look.conditional_formats.extend(ConditionalFormat::all_in(section));
+                self.look.conditional_formats.extend(ConditionalFormat::all_in(section, &self.rule_styles));
             }
             "drawing" => self.look.drawing_link = section.get_prefixed("id").map(String::from),
             _ => {}
@@ -221,5 +233,6 @@ fn default_geometry(format: &Element, digit_pixels: f64) -> Geometry {
     Geometry {
         cols: Axis::new(col_width(digits, digit_pixels), CellRef::LAST.col),
         rows: Axis::new(row_height(points), CellRef::LAST.row),
+        is_right_to_left: false,
     }
 }

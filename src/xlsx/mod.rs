@@ -29,6 +29,7 @@ mod address;
 mod book;
 mod cells;
 mod colour;
+mod comments;
 mod conditional;
 mod drawing;
 mod edit;
@@ -51,7 +52,7 @@ pub use address::{CellRange, CellRef};
 pub use book::{Book, Sheet, SheetId};
 pub use cells::{Cell, CellValue};
 pub use colour::Rgb;
-pub use conditional::ConditionalFormat;
+pub use conditional::{ConditionalFormat, ConditionalPainter, UnknownRule};
 pub use drawing::{Image, Outline, Shape, ShapeId, Stroke};
 pub use edit::{
     ColumnDropDown, Content, DropDown, Edit, Inking, Insertion, NewCell, NewPicture, NewShape, NewSheet, PictureSource,
@@ -61,7 +62,7 @@ pub use edit::{
 pub use error::MAX_FILE_BYTES;
 pub use error::XlsxError;
 pub use formula::blocks_named;
-pub use geometry::{EMU_PER_PIXEL, Emu, Geometry, Point, Rect, Size};
+pub use geometry::{EMU_PER_PIXEL, Emu, Geometry, Point, Rect, SLIVER, Size};
 pub use ink::{Ink, Inks};
 pub use layout::{ExcelTable, SheetLayout};
 pub use look::SheetLook;

@@ -125,10 +125,9 @@ fn an_allys_green_does_not_make_generals_of_trees() {
 fn a_redoubt_is_not_open_ground_in_silence() {
     let desk = desk("redoubt");
     assert_eq!(checked(&desk, "in.xlsx", &[])["terrain"]["b1"], json!(["redoubt"]));
-    let board = checked(&desk, "in.xlsx --set edition=1", &["b1 is open ground"]);
-    assert_eq!(board["notes"], json!([{"square": "b1", "text": "Redoubt"}]));
-    let told = desk.ok("check in.xlsx --set edition=1").out;
-    assert!(told.contains("Kept as notes, with no effect on the battle:\n  b1: Redoubt"));
+    let board = checked(&desk, "in.xlsx --set edition=1", &["is taken as camp"]);
+    assert_eq!(board["terrain"]["b1"], json!(["camp"]));
+    assert_eq!(board["notes"], Value::Null);
 }
 
 #[test]
@@ -149,9 +148,9 @@ fn a_stroke_parts_a_general_from_a_gun() {
 }
 
 #[test]
-fn reinforcements_that_can_never_come_are_warned_of() {
+fn reinforcements_that_can_never_come_are_told_of() {
     let desk = desk("never-arrives");
-    checked(&desk, "in.xlsx", &["Blue (3 units) can never come: no square on the top edge"]);
+    assert!(desk.refused("check in.xlsx").contains("Blue (3 units) can never come: no square on the top edge"));
     desk.retype("in.xlsx", "Board", |rows| rows[1][1].clear());
     checked(&desk, "in.xlsx", &[]);
     checked(&desk, "in.xlsx --set turn_limit=1", &["the battle stops after turn 1"]);

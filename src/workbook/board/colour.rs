@@ -86,6 +86,14 @@ impl Hue {
         })
     }
 
+    /// The side's colour that a cell's fill would be taken for: a pale red is pink.
+    pub(super) fn of_uniform(rgb: NationColour) -> Self {
+        match Self::of(rgb) {
+            Self::Pink => Self::Red,
+            hue => hue,
+        }
+    }
+
     pub(super) fn is_black_or_white(self) -> bool {
         matches!(self, Self::Black | Self::White)
     }

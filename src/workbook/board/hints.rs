@@ -1,6 +1,5 @@
 //! What the flags and the other sheets say about the board before it is read.
 
-use super::memory::BoardEdition;
 use super::{BoardMemory, Colour, KeyRow};
 use crate::engine::battle::{Condition, Edge, Grid, Terrains, Troops, TypeId};
 use crate::words::{fold, same_folded};
@@ -19,6 +18,8 @@ pub struct Hints {
     pub nations: Vec<ListedNation>,
     /// The rows of the Units sheet that have a name.
     pub units: Vec<ListedUnit>,
+    /// Units or Orders refers to some square by its name.
+    pub names_squares: bool,
     pub key: Vec<KeyRow>,
     pub troops: Troops,
     pub terrains: Terrains,
@@ -42,6 +43,7 @@ impl Hints {
             skip: Vec::new(),
             nations: Vec::new(),
             units: Vec::new(),
+            names_squares: false,
             key: Vec::new(),
             troops,
             terrains: Terrains::default(),
@@ -60,13 +62,6 @@ impl Hints {
     /// Whether neither it nor its campaign has been read by an earlier run that must be kept to.
     pub(super) fn is_new_battle(&self) -> bool {
         !self.is_under_way() && !self.is_of_old_campaign
-    }
-
-    pub(super) fn edition(&self) -> BoardEdition {
-        match &self.memory {
-            Some(memory) if !self.restart => memory.edition,
-            _ => BoardEdition::Second,
-        }
     }
 }
 

@@ -2,26 +2,16 @@
 
 use std::collections::BTreeSet;
 
+use super::field::SquareOrder;
+use super::nations::SideFill;
 use super::oversights::{Insight, Oversight};
 use super::{Medium, Nation};
 use crate::engine::battle::{Edge, NationColour, Square};
-use crate::words::{Worded, worded};
-
-worded! {
-    /// How much of a board is understood. A battle keeps to the edition that it began under, if that matters.
-    #[derive(Default)]
-    pub(super) enum BoardEdition {
-        /// Blind to paint and ink, troops without a colon, strokes between items, rows of dots and green trees.
-        #[default]
-        First = "1",
-        Second = "2",
-    }
-}
+use crate::words::Worded;
 
 /// Stored on the Record sheet as rows of a key and a value.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct BoardMemory {
-    pub(super) edition: BoardEdition,
     pub(super) insight: Insight,
     pub(super) oversights: BTreeSet<Oversight>,
     pub(super) sheet: String,
@@ -29,6 +19,8 @@ pub struct BoardMemory {
     pub(super) field: String,
     /// The widths of its squares in cells, then their heights.
     pub(super) cuts: [Vec<u32>; 2],
+    /// Which of them are shown, and in what order, unless it is all in the order of the cells.
+    pub(super) view: Option<SquareOrder>,
     /// The range that the sheet's own marks gave, which moves with the field when rows are inserted.
     pub(super) landmark: Option<String>,
     /// The range that the player gave, which the Rules sheet may go on giving after the field has moved.
@@ -45,6 +37,7 @@ pub(super) struct RememberedNation {
     pub name: String,
     pub colour: Option<NationColour>,
     pub ink: Option<NationColour>,
+    pub livery: Option<SideFill>,
     pub edge: Edge,
     pub has_stars: bool,
 }
@@ -69,10 +62,11 @@ impl BoardMemory {
 
         add("board sheet", self.sheet.clone());
         add("board field", self.field.clone());
-        add("board squares", format!("{} by {}", sizes_text(widths), sizes_text(heights)));
-        if self.edition > BoardEdition::First {
-            add("board reading", self.insight.to_string());
+        add("board squares", format!("{} by {}", numbers_text(widths), numbers_text(heights)));
+        if let Some([across, down]) = &self.view {
+            add("board shown", format!("{} by {}", numbers_text(across), numbers_text(down)));
         }
+        add("board reading", self.insight.to_string());
         if let Some(range) = &self.landmark {
             add("board marks", range.clone());
         }
@@ -90,6 +84,9 @@ impl BoardMemory {
         for nation in &self.nations {
             if let Some(ink) = nation.ink {
                 add("board ink", format!("{ink} {}", nation.name));
+            }
+            if let Some(SideFill { fill, tells_side }) = nation.livery {
+                add(if tells_side { "board fill" } else { "board tint" }, format!("{fill} {}", nation.name));
             }
         }
         for (square, ground) in &self.pictured {
@@ -122,10 +119,7 @@ impl BoardMemory {
     fn read_row(&mut self, key: &str, value: &str) -> Option<()> {
         match key {
             "board sheet" => self.sheet = value.to_owned(),
-            "board reading" => {
-                self.edition = BoardEdition::from_word(value).unwrap_or(BoardEdition::Second);
-                self.insight = Insight::from_word(value).unwrap_or(Insight::LATEST);
-            }
+            "board reading" => self.insight = Insight::from_word(value).unwrap_or(Insight::LATEST),
             "board without" => {
                 let (square, what) = value.split_once(' ').unwrap_or((value, ""));
                 let square = if square == NONE { None } else { Some(Square::parse(square)?) };
@@ -135,20 +129,30 @@ impl BoardMemory {
             "board marks" => self.landmark = Some(value.to_owned()),
             "board given" => self.given = Some(value.to_owned()),
             "board style" => self.medium = Some(Medium::from_word(value)?),
-            "board squares" => {
-                let (across, down) = value.split_once("by")?;
-                self.cuts = [read_sizes(across)?, read_sizes(down)?];
-            }
+            "board squares" => self.cuts = read_numbers(value).filter(|cuts| !cuts.concat().contains(&0))?,
+            "board shown" => self.view = Some(read_numbers(value)?),
             "board nation" => {
                 let [edge, shade, stars, name] = value.splitn(4, ' ').collect::<Vec<_>>()[..] else { return None };
                 let name = name.to_owned();
                 let edge = Edge::from_word(edge)?;
                 let colour = read_colour(shade)?;
-                self.nations.push(RememberedNation { name, colour, ink: None, edge, has_stars: stars != NONE });
+                self.nations.push(RememberedNation {
+                    name,
+                    colour,
+                    ink: None,
+                    livery: None,
+                    edge,
+                    has_stars: stars != NONE,
+                });
             }
             "board ink" => {
                 let (ink, name) = value.split_once(' ')?;
                 self.nations.iter_mut().find(|nation| nation.name == name)?.ink = Some(NationColour::parse(ink)?);
+            }
+            "board fill" | "board tint" => {
+                let (fill, name) = value.split_once(' ')?;
+                let livery = SideFill { fill: NationColour::parse(fill)?, tells_side: key == "board fill" };
+                self.nations.iter_mut().find(|nation| nation.name == name)?.livery = Some(livery);
             }
             "board picture" => {
                 let (square, ground) = value.split_once(' ')?;
@@ -175,17 +179,20 @@ fn read_colour(text: &str) -> Option<Option<NationColour>> {
     if text == NONE { Some(None) } else { NationColour::parse(text).map(Some) }
 }
 
-fn sizes_text(sizes: &[u32]) -> String {
-    sizes.iter().map(u32::to_string).collect::<Vec<_>>().join(" ")
+fn numbers_text(numbers: &[u32]) -> String {
+    numbers.iter().map(u32::to_string).collect::<Vec<_>>().join(" ")
 }
 
-fn read_sizes(text: &str) -> Option<Vec<u32>> {
-    text.split_whitespace().map(|size| size.parse().ok().filter(|size| *size > 0)).collect()
+/// Those across and those down, from `3 3 by 6 6`.
+fn read_numbers(text: &str) -> Option<[Vec<u32>; 2]> {
+    let read = |text: &str| text.split_whitespace().map(|number| number.parse().ok()).collect::<Option<_>>();
+    let (across, down) = text.split_once("by")?;
+    Some([read(across)?, read(down)?])
 }
 
 impl From<&Nation> for RememberedNation {
     fn from(nation: &Nation) -> Self {
-        let Nation { colour, ink, edge, .. } = *nation;
-        Self { name: nation.name.clone(), colour, ink, edge, has_stars: nation.stars.is_some() }
+        let Nation { colour, ink, livery, edge, .. } = *nation;
+        Self { name: nation.name.clone(), colour, ink, livery, edge, has_stars: nation.stars.is_some() }
     }
 }

@@ -82,9 +82,13 @@ impl Board {
         self.counters.iter().zip(self.source.tokens.iter().map(Option::as_ref))
     }
 
-    /// What is typed in the squares that is neither troops nor terrain, in reading order.
+    /// What is typed in the squares that is neither troops nor terrain, in reading order, and then the comments that give
+    /// no terrain.
     pub fn notes(&self) -> impl Iterator<Item = (Square, &str)> {
-        self.source.cells.iter().flat_map(|cell| cell.text.notes.iter().map(|note| (cell.square, note.as_str())))
+        let typed =
+            self.source.cells.iter().flat_map(|cell| cell.text.notes.iter().map(|note| (cell.square, note.as_str())));
+        let remarks = self.source.comments.iter().filter(|comment| comment.ground.is_open());
+        typed.chain(remarks.map(|comment| (comment.square, comment.words.as_str())))
     }
 
     /// Each drawn counter with the colour of its shape, which may not be its nation's.
@@ -113,6 +117,7 @@ pub struct Nation {
     pub colour: Option<NationColour>,
     /// The colour of its typed troops, if that and not its name says whose they are.
     pub ink: Option<NationColour>,
+    pub livery: Option<nations::SideFill>,
     /// From Sides, else from the last run, else from where its side's troops stand.
     pub edge: Edge,
     /// The side that it fights for, if it is an ally.

@@ -13,6 +13,14 @@ const MOST_NATIONS: usize = 50;
 /// A nation's place in the [`NationList`].
 pub type NationId = usize;
 
+/// The fill of the cells that a nation's typed troops stand in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SideFill {
+    pub fill: NationColour,
+    /// Nothing else says whose they are.
+    pub tells_side: bool,
+}
+
 #[derive(Clone, Debug)]
 pub struct KnownNation {
     pub name: String,
@@ -22,11 +30,12 @@ pub struct KnownNation {
     pub ally_of: Option<NationId>,
     pub had_stars: bool,
     pub ink: Option<NationColour>,
+    pub livery: Option<SideFill>,
 }
 
 impl KnownNation {
     fn new(name: &str, colour: Option<Colour>) -> Self {
-        Self { name: name.to_owned(), colour, edge: None, ally_of: None, had_stars: false, ink: None }
+        Self { name: name.to_owned(), colour, edge: None, ally_of: None, had_stars: false, ink: None, livery: None }
     }
 
     /// The colour of its counters, once that is settled.
@@ -78,6 +87,7 @@ impl NationList {
             }
             nation.had_stars = known.has_stars;
             nation.ink = known.ink;
+            nation.livery = known.livery;
         }
         for nation in &mut nations.all {
             nation.colour = nation.colour.or(Hue::from_word(&nation.name).map(Colour::Named));
@@ -189,6 +199,7 @@ impl NationList {
                 name: known.name.clone(),
                 colour: known.exact_colour(),
                 ink: known.ink,
+                livery: known.livery,
                 edge: self.edge(id),
                 ally_of: known.ally_of.map(|side| self.name(side).to_owned()),
                 stars: shows_stars.then_some(u16::try_from(stars).unwrap_or(u16::MAX)),

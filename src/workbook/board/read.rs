@@ -5,20 +5,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::drawn::{self, DrawnBoard, DrawnCounter, Token};
 use super::field::{self, Field, FoundField, area};
 use super::guesses::SupposedRows;
-use super::memory::{BoardEdition, Owner, RememberedNation};
+use super::memory::{Owner, RememberedNation};
 use super::nations::{NationId, NationList};
 use super::oversights::Insight;
+use super::painted::{PlainSquare, ShadeReader};
 use super::sheet::BoardSheet;
-use super::typed::{self, Inference, SideSearch, TypedCell, Vocabulary};
-use super::{Board, BoardMemory, Counter, Hints, LookGroup, Medium, Nation, Troop, painted, search};
+use super::typed::{DoubtJudge, Inference, SideSearch, SquareComment, TypedCell, TypedReader, Vocabulary};
+use super::{Board, BoardMemory, Counter, Hints, LookGroup, Medium, Nation, painted, search};
 use crate::engine::battle::{Ground, MOST_UNITS, Square};
-use crate::problem::{Fix, Problem, Problems};
+use crate::problem::{Problem, Problems};
 use crate::sorting::ColdSort;
-use crate::words::listed;
 use crate::xlsx::{Book, CellRange, Geometry, SheetId};
-
-/// How many squares a message names.
-const MOST_NAMED_SQUARES: usize = 12;
 
 /// Where on its sheet everything on a [`Board`] came from.
 #[derive(Clone, Debug)]
@@ -31,10 +28,12 @@ pub struct BoardSource {
     pub words: Vocabulary,
     pub nations: NationList,
     pub cells: Vec<TypedCell>,
+    pub comments: Vec<SquareComment>,
     /// Without its counters, which are in `tokens`.
     pub drawing: DrawnBoard,
     /// Those that the Key explains, and the odd ones that nothing does.
     pub shades: Vec<LookGroup>,
+    pub plain_squares: BTreeMap<Square, PlainSquare>,
     pub supposed: SupposedRows,
     /// More colours look like armies than we can make sides and allies of.
     pub are_sides_in_doubt: bool,
@@ -45,8 +44,8 @@ pub struct BoardSource {
     /// The Key tells some shapes apart by their size.
     pub size_matters: bool,
     pub has_key: bool,
-    /// The marks of the field now take in more than the battle began on.
-    pub has_grown: bool,
+    /// The sheet now shows another field than the battle began on.
+    pub has_changed: bool,
     pub memory: BoardMemory,
 }
 
@@ -61,39 +60,12 @@ pub fn read_as_given(book: &Book, hints: &Hints, problems: &mut Problems) -> Opt
     };
 
     match search::board(book, hints, problems) {
-        Ok(board) if hints.edition() == BoardEdition::First => Some(brought_up_to_date(board, book, hints, problems)),
         Ok(board) => Some(board),
         Err(problem) => {
             problems.errors.push(problem);
             None
         }
     }
-}
-
-/// A battle that began under the first edition goes over to the second only if it sees the same position. Otherwise
-/// the difference would pass for the player's own change.
-fn brought_up_to_date(old: Board, book: &Book, hints: &Hints, problems: &mut Problems) -> Board {
-    let memory = hints.memory.clone().map(|memory| BoardMemory { edition: BoardEdition::Second, ..memory });
-    let mut found = Problems::default();
-    let Ok(new) = search::board(book, &Hints { memory, ..hints.clone() }, &mut found) else { return old };
-
-    let has_changed = |square: &Square| {
-        old.ground.get(square) != new.ground.get(square) || old.troops_in(*square) != new.troops_in(*square)
-    };
-    let changed: Vec<Square> = old.grid.squares().filter(has_changed).collect();
-    let Some(first) = changed.first() else {
-        found.warnings.retain(|warning| !problems.warnings.contains(warning));
-        problems.warnings.append(&mut found.warnings);
-        return new;
-    };
-
-    let squares = listed(changed.iter().take(MOST_NAMED_SQUARES).map(Square::to_string), "and");
-    let message = format!(
-        "This battle was begun by an earlier release, and goes on as that read the board. A new battle would \
-         read {squares} differently."
-    );
-    problems.warnings.push(Problem::at(old.cell_of(*first), message).or(Fix::Restart));
-    old
 }
 
 /// Whether the player has set up another field, or other armies, than the last battle had.
@@ -105,7 +77,7 @@ fn has_outlived_memory(book: &Book, hints: &Hints) -> bool {
     let is_absent = |nation: &Nation| board.counters.iter().all(|counter| counter.nation != nation.name);
     let has_strangers = !board.source.drawing.unclaimed.is_empty() || board.lacks_a_side();
     let is_replaced = board.nations.iter().any(is_absent) && has_strangers;
-    has_newcomers || is_replaced || board.source.has_grown
+    has_newcomers || is_replaced || board.source.has_changed
 }
 
 /// `named` is the range of the defined name, and `given` that of the flag.
@@ -116,13 +88,10 @@ pub(super) fn read_sheet(
     hints: &Hints,
     problems: &mut Problems,
 ) -> Result<Board, Problem> {
-    let found = field::find(sheet, named, given, hints.grid, hints.memory.as_ref(), problems)?;
+    let found = field::find(sheet, named, given, hints, problems)?;
     let reader = FieldReader { sheet, hints, found, given };
 
-    let mut best = reader.attempt(&Inference::default());
-    if hints.edition() > BoardEdition::First {
-        best = reader.search_for_sides(best);
-    }
+    let mut best = reader.search_for_sides(reader.attempt(&Inference::NONE));
     problems.errors.append(&mut best.problems.errors);
     problems.warnings.append(&mut best.problems.warnings);
     problems.warnings.extend(sheet.oversights.notice(sheet.name));
@@ -138,12 +107,6 @@ impl Board {
     /// Whether some note would be troops if its side were known.
     fn lacks_a_side(&self) -> bool {
         self.source.cells.iter().any(|cell| cell.text.lacks_side)
-    }
-
-    /// The troops in a square, each with its nation.
-    fn troops_in(&self, square: Square) -> Vec<(&str, &Troop)> {
-        let counters = self.counters.iter().filter(|counter| counter.square == square);
-        counters.map(|counter| (counter.nation.as_str(), &counter.troop)).collect()
     }
 }
 
@@ -185,10 +148,11 @@ impl FieldReader<'_> {
         let known = board.nations.iter().map(|nation| nation.name.clone()).collect();
         let present = board.present().into_iter().map(str::to_owned).collect();
         let is_settled = board.source.nations.is_settled;
-        let mut inference = Inference { known, present, ..Inference::default() };
+        let mut inference = Inference { known, present, ..Inference::NONE };
 
         let mut best = first;
-        for search in [SideSearch::Known, SideSearch::Colours, SideSearch::Black, SideSearch::Names] {
+        for search in [SideSearch::Known, SideSearch::Colours, SideSearch::Black, SideSearch::Names, SideSearch::Fills]
+        {
             inference.search = search;
             let next = self.attempt(&inference);
             if search <= SideSearch::Colours || next.has_armies() {
@@ -205,12 +169,12 @@ impl FieldReader<'_> {
         let Self { sheet, hints, .. } = *self;
         let field = &self.found.field;
         let mut words = Vocabulary::new(&hints.troops, &hints.units);
-        words.edition = hints.edition();
         words.terrains = hints.terrains.clone();
         let mut nations = NationList::new(hints);
 
         let pictured = remembered_pictures(hints);
-        let cells = typed::read_cells(sheet, field, &words, inference, &pictured, &mut nations, problems);
+        let typed_reader = TypedReader { sheet, field, words: &words, inference, pictured: &pictured };
+        let (mut cells, comments) = typed_reader.read(&mut nations, problems);
         let items = cells.iter().flat_map(|cell| &cell.text.troops);
         let typed_count: usize = items.map(|(_, (count, _))| count).sum();
         within_limit(typed_count, sheet, field)?;
@@ -225,12 +189,19 @@ impl FieldReader<'_> {
             lay(&mut ground, &[(cell.square, cell.text.ground)]);
         }
         lay(&mut ground, &drawing.ground);
-        let paint = match words.edition {
-            BoardEdition::First => painted::Paint::default(),
-            BoardEdition::Second => painted::read(sheet, field, hints, &nations, &ground, problems),
-        };
+        for comment in &comments {
+            lay(&mut ground, &[(comment.square, comment.ground)]);
+        }
+        let held = counters.iter().map(|counter| counter.square).collect();
+        let has_drawn_counters = tokens.iter().any(Option::is_some);
+        let judge = DoubtJudge { sheet, held, has_drawn_counters };
+        judge.settle_words(&mut cells, &mut ground, problems);
+
+        let shade_reader = ShadeReader { sheet, field, words: &words, cells: &cells };
+        let paint = painted::read(&shade_reader, hints, &mut nations, &ground, problems);
         lay(&mut ground, &paint.ground);
-        typed::find_features(sheet, &cells, &ground, problems);
+        let is_painted = |square| paint.looks.iter().any(|group| group.squares.contains(&square));
+        judge.settle_signs(&cells, &|square| ground.contains_key(&square) || is_painted(square), problems);
 
         let source = BoardSource {
             sheet: sheet.id,
@@ -241,13 +212,15 @@ impl FieldReader<'_> {
             words,
             nations,
             cells,
+            comments,
             drawing,
             shades: paint.looks,
+            plain_squares: paint.plain_squares,
             supposed: SupposedRows::default(),
             are_sides_in_doubt: false,
             tokens,
             size_matters: hints.key.iter().any(|row| row.size.is_some()),
-            has_grown: self.found.has_grown,
+            has_changed: self.found.has_changed,
             has_key: !hints.key.is_empty(),
             // Filled in once the board is whole.
             memory: BoardMemory::default(),
@@ -282,13 +255,13 @@ impl FieldReader<'_> {
     fn memory_of(&self, board: &Board) -> BoardMemory {
         let source = &board.source;
         BoardMemory {
-            edition: source.words.edition,
             insight: Insight::LATEST,
             oversights: self.sheet.oversights.met(),
             pictured: pictures_to_remember(source),
             sheet: board.sheet.clone(),
             field: source.field.range.to_string(),
             cuts: source.field.sizes(),
+            view: source.field.view(),
             landmark: self.found.landmark.map(|range| range.to_string()),
             given: self.given.map(|range| range.to_string()),
             medium: Some(board.medium),

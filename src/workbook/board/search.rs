@@ -101,6 +101,7 @@ impl<'a> Search<'a> {
         let board = match BoardSheet::open(self.book, sheet.id, &self.hints.terrains) {
             Ok(mut opened) => {
                 opened.oversights = Oversights::new(self.hints);
+                opened.is_over = self.hints.is_over;
                 read_sheet(&opened, named, self.range, self.hints, &mut problems)
             }
             Err(error) => Err(Problem::general(error.to_string())),
@@ -142,7 +143,7 @@ impl<'a> Search<'a> {
             others.map(|sheet| self.attempt(sheet)).partition(Trial::has_armies);
         if let Some(sheet) = named {
             if self.hints.memory.is_none() {
-                warn_of_other_fields(&sheet.name, &fields, problems);
+                tell_of_other_fields(&sheet.name, &fields, problems);
             }
             return Ok(self.attempt(sheet));
         }
@@ -191,11 +192,11 @@ impl<'a> Search<'a> {
     }
 }
 
-fn warn_of_other_fields(board: &str, others: &[Trial], problems: &mut Problems) {
+fn tell_of_other_fields(board: &str, others: &[Trial], problems: &mut Problems) {
     for other in others {
         let name = &other.sheet.name;
         let message = format!("This sheet has troops on a grid too, but the battle is on \"{board}\".");
-        problems.warnings.push(Problem::at(Location::sheet(name), message).or(Fix::Sheet(name.clone())));
+        problems.warnings.push(Problem::at(Location::sheet(name), message).or(Fix::Sheet(name.clone())).guessed());
     }
 }
 

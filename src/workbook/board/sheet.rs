@@ -4,8 +4,15 @@ use std::collections::BTreeSet;
 
 use super::oversights::Oversights;
 use crate::engine::battle::{NationColour, Terrains};
-use crate::problem::Location;
+use crate::problem::{Location, Problem, Problems};
+use crate::words::same;
 use crate::xlsx::{self, Book, Cell, CellRange, CellRef, CellValue, Inks, Shape, SheetId, SheetLook};
+
+/// A sheet with more than this beside its field has the player's data there, and not only a legend.
+pub const MOST_LEGEND_CELLS: usize = 2000;
+/// A legend may have a sheet to itself, with one of these words in its name.
+const LEGEND_SHEETS: [&str; 4] = ["legend", "key", "terrain", "symbol"];
+const LARGEST_LEGEND_SHEET: u64 = 200_000;
 
 pub struct BoardSheet<'a> {
     pub book: &'a Book,
@@ -19,6 +26,8 @@ pub struct BoardSheet<'a> {
     pub terrains: &'a Terrains,
     /// What a battle that is under way on it does without.
     pub oversights: Oversights,
+    /// The battle on it has ended, so no doubt can change it.
+    pub is_over: bool,
 }
 
 impl<'a> BoardSheet<'a> {
@@ -28,11 +37,27 @@ impl<'a> BoardSheet<'a> {
             id,
             terrains,
             oversights: Oversights::default(),
+            is_over: false,
             name: &book.sheet(id).name,
             cells: book.cells(id)?,
             look: book.look(id)?,
             shapes: book.shapes(id)?,
         })
+    }
+
+    /// The other sheets that may have its legend. Each is opened only when it is reached.
+    pub fn legend_sheets(&self) -> impl Iterator<Item = Self> {
+        let is_named = |name: &str| name.split(' ').any(|word| LEGEND_SHEETS.iter().any(|known| same(known, word)));
+        let named = self.book.worksheets().filter(move |other| other.id != self.id && is_named(&other.name));
+        let small = named.filter(|other| self.book.sheet_bytes(other.id) <= LARGEST_LEGEND_SHEET);
+        small.filter_map(|other| Self::open(self.book, other.id, self.terrains).ok())
+    }
+
+    /// Stops the battle for a doubt that has no good guess.
+    pub fn ask(&self, question: Problem, problems: &mut Problems) {
+        if !self.is_over {
+            problems.errors.push(question);
+        }
     }
 
     /// `Board!F8`.
@@ -86,11 +111,16 @@ impl<'a> BoardSheet<'a> {
 
     /// The colour that a cell is filled with, unless that is none or white.
     pub fn shade(&self, at: CellRef) -> Option<NationColour> {
-        self.look.cell(at).fill.filter(|fill| *fill != xlsx::Rgb::WHITE).map(|fill| NationColour(fill.channels()))
+        self.look.cell(at).fill.and_then(shade_of)
     }
 
     /// The merged block that a cell is in, or the cell alone.
     pub fn block_of(&self, at: CellRef) -> CellRange {
         self.look.merges.iter().copied().find(|merge| merge.contains(at)).unwrap_or(at.into())
     }
+}
+
+/// White is no shade at all.
+pub fn shade_of(fill: xlsx::Rgb) -> Option<NationColour> {
+    (fill != xlsx::Rgb::WHITE).then(|| NationColour(fill.channels()))
 }

@@ -2,6 +2,7 @@
 
 use super::drawn::{self, Token};
 use super::memory::RememberedNation;
+use super::nations::SideFill;
 use super::{Board, BoardMemory, Counter, Medium, Troop, WrittenBoard, typed};
 use crate::engine::battle::{Ground, NationColour, Setup, SideId, Square, UnitId, UnitSetup};
 use crate::problem::Problems;
@@ -12,6 +13,7 @@ pub(super) struct FieldedUnit<'a> {
     pub nation: &'a str,
     /// The colour to type it in, if that says whose it is.
     pub ink: Option<NationColour>,
+    pub livery: Option<SideFill>,
     pub side: SideId,
     pub troop: Troop,
     pub square: Square,
@@ -37,6 +39,7 @@ pub fn write(
         // Other armies need not be in the colours of these.
         for nation in &mut memory.nations {
             nation.ink = None;
+            nation.livery = None;
         }
     }
 
@@ -94,8 +97,10 @@ fn fielded_units<'a>(
                 format!("A counter must stand in {square}, but its rows or columns are hidden. Unhide them."),
             );
         }
-        let ink = memory.nations.iter().find(|known| known.name == unit.nation).and_then(|known| known.ink);
-        fielded.push(FieldedUnit { nation: &unit.nation, ink, side: unit.side, troop, square, medium, token });
+        let known = memory.nations.iter().find(|known| known.name == unit.nation);
+        let ink = known.and_then(|known| known.ink);
+        let livery = known.and_then(|known| known.livery);
+        fielded.push(FieldedUnit { nation: &unit.nation, ink, livery, side: unit.side, troop, square, medium, token });
     }
     fielded
 }
@@ -145,7 +150,9 @@ fn nations(board: &Board, setup: &Setup) -> Vec<RememberedNation> {
         let edge = setup.sides[side].edge;
         nations.push(match board.nations.iter().find(|nation| nation.name == *name) {
             Some(known) => RememberedNation { edge, ..known.into() },
-            None => RememberedNation { name: name.clone(), colour: None, ink: None, edge, has_stars: false },
+            None => {
+                RememberedNation { name: name.clone(), colour: None, ink: None, livery: None, edge, has_stars: false }
+            }
         });
     }
     nations

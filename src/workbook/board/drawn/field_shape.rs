@@ -179,8 +179,10 @@ impl<'a> FieldShape<'a> {
         };
         let first = nearest(bounds.left, bounds.top);
         let last = nearest(bounds.right, bounds.bottom);
-        let squares = (first.row..=last.row)
-            .flat_map(|row| (first.column..=last.column).map(move |column| Square::new(column, row)));
+        // On a right-to-left sheet the columns come the other way round.
+        let columns = first.column.min(last.column)..=first.column.max(last.column);
+        let squares =
+            (first.row..=last.row).flat_map(|row| columns.clone().map(move |column| Square::new(column, row)));
         squares
             .filter(|square| Some(*square) == self.square || covers(self.drawn, field.rect(*square, geometry)))
             .collect()

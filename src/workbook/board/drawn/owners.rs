@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use crate::engine::battle::{Edge, NationColour, Square};
 use crate::workbook::board::colour::same_shade;
+use crate::workbook::board::field::Field;
 use crate::workbook::board::memory::Owner;
 use crate::workbook::board::nations::{NationId, NationList};
-use crate::xlsx::{Point, Rect};
+use crate::xlsx::{Geometry, Point};
 
 /// How many units of each nation stand in each square.
 type UnitsBySquare = BTreeMap<Square, BTreeMap<NationId, usize>>;
@@ -87,11 +88,12 @@ fn are_alike(one: Option<NationColour>, other: Option<NationColour>) -> bool {
 }
 
 /// The side whose edge is nearer.
-pub fn of_star(star: Point, field: Rect, nations: &NationList) -> Option<NationId> {
-    nations.sides().min_by_key(|side| match nations.edge(*side) {
-        Edge::Top => (star.y - field.top).abs(),
-        Edge::Bottom => (star.y - field.bottom).abs(),
-        Edge::Left => (star.x - field.left).abs(),
-        Edge::Right => (star.x - field.right).abs(),
+pub fn of_star(star: Point, field: &Field, geometry: &Geometry, nations: &NationList) -> Option<NationId> {
+    let rect = geometry.rect(field.range);
+    nations.sides().min_by_key(|side| match field.edge_on_sheet(nations.edge(*side)) {
+        Edge::Top => (star.y - rect.top).abs(),
+        Edge::Bottom => (star.y - rect.bottom).abs(),
+        Edge::Left => (star.x - rect.left).abs(),
+        Edge::Right => (star.x - rect.right).abs(),
     })
 }

@@ -13,11 +13,11 @@ use crate::engine::battle::{Arm, Square, Troops, TypeId};
 use crate::problem::Problems;
 use crate::workbook::board::field::Field;
 use crate::workbook::board::looks::passes_over;
-use crate::workbook::board::memory::BoardEdition;
 use crate::workbook::board::nations::{NationId, NationList};
+use crate::workbook::board::oversights::Insight;
 use crate::workbook::board::sheet::BoardSheet;
 use crate::workbook::board::typed::Vocabulary;
-use crate::workbook::board::{Hints, KeyRow, ShapeLook, Troop};
+use crate::workbook::board::{Hints, Hue, KeyRow, ShapeLook, Troop};
 use crate::xlsx::{Rect, Size};
 
 /// So many kinds of troops in a column off the field are a legend.
@@ -56,7 +56,9 @@ impl<'a> FieldShapeReader<'a> {
         pictures::lend_words(self, &mut shapes, nations);
         self.take_sides_from_key(&mut shapes, nations, problems);
         palette::match_lines(&mut shapes, nations);
-        if words.edition > BoardEdition::First {
+        let is_blind_to_clumps = has_clump(&shapes, nations)
+            && sheet.oversights.covers_before(Insight::Paint, None, "rows of dots and clumps of trees");
+        if !is_blind_to_clumps {
             dots::join(&mut shapes, &hints.troops);
             lookalikes::find_trees(&mut shapes);
         }
@@ -158,7 +160,8 @@ impl<'a> FieldShapeReader<'a> {
             return false;
         }
         let place = || self.sheet.place_of(shape.drawn);
-        let is_crossed_out = shape.drawn.is_struck && self.words.edition > BoardEdition::First;
+        let is_crossed_out = shape.drawn.is_struck
+            && !self.sheet.oversights.covers_before(Insight::Paint, None, "the crossing out of shapes");
         let is_in_cell = shape.drawn.cell.is_some();
         if is_crossed_out && matches!(role, ShapeRole::Counter(..) | ShapeRole::Ground(_)) {
             let fix = "Delete it, or take off the strikethrough.";
@@ -324,7 +327,7 @@ impl<'a> FieldShapeReader<'a> {
                 return Some(nation);
             }
         }
-        owners::of_star(star.drawn.centre, self.sheet.look.geometry.rect(self.field.range), nations)
+        owners::of_star(star.drawn.centre, self.field, &self.sheet.look.geometry, nations)
     }
 
     fn troop(&self, shape: &FieldShape, kind: TypeId, problems: &mut Problems) -> Troop {
@@ -382,6 +385,19 @@ fn is_in_legend(star: &FieldShape, shapes: &[FieldShape]) -> bool {
     let samples = shapes.iter().filter(|other| other.square.is_none()).filter(is_in_line);
     let arms: BTreeSet<Arm> = samples.filter_map(|other| other.arm).collect();
     arms.len() >= KINDS_IN_LEGEND
+}
+
+/// Whether some square has enough specks or green circles of an army's colour to be a row of dots or a wood.
+fn has_clump(shapes: &[FieldShape], nations: &NationList) -> bool {
+    let mut counts = BTreeMap::<_, usize>::new();
+    let is_round_and_green =
+        |it: &FieldShape| it.arm == Some(Arm::General) && it.look.colour.map(Hue::of) == Some(Hue::Green);
+    for shape in shapes.iter().filter(|it| it.is_speck || is_round_and_green(it)) {
+        if shape.look.colour.is_some_and(|rgb| palette::nation_of(rgb, nations).is_some()) {
+            *counts.entry((shape.square, shape.look.colour)).or_default() += 1;
+        }
+    }
+    counts.into_values().any(|count| count >= 3)
 }
 
 fn token(shape: &FieldShape, is_stray: bool) -> Token {

@@ -43,7 +43,8 @@ pub fn keep(
         (None, Some(new)) => new.size,
         (None, None) => return Ok(false),
     };
-    for centre in row(source.geometry.rect(source.field.range), square, edge, size, wanted) {
+    for centre in row(source.geometry.rect(source.field.range), square, source.field.edge_on_sheet(edge), size, wanted)
+    {
         let id = match (stars.first(), &new) {
             (Some(model), _) => edit.duplicate_shape(model.id)?,
             (None, Some(new)) => {

@@ -251,7 +251,7 @@ impl<'a> CounterWriter<'a, '_> {
             format!("{title}{brackets}")
         };
 
-        let edge = self.setup.sides[unit.side].edge;
+        let edge = self.board.source.field.edge_on_sheet(self.setup.sides[unit.side].edge);
         let mut shape = stencil::counter(arm, colour, &text, self.size_of(unit.square), edge, is_alone);
         // A name overrules the outline, so only where that might be taken for something else.
         if self.board.medium == Medium::Typed {
@@ -273,7 +273,7 @@ impl<'a> CounterWriter<'a, '_> {
             return;
         }
         let rect = self.rect(square);
-        let edge = self.setup.sides[first.unit.side].edge;
+        let edge = self.board.source.field.edge_on_sheet(self.setup.sides[first.unit.side].edge);
         let obstacles = self.obstacles(square, has_typed_troops);
         let formation = match self.marched(&counters, rect, &obstacles[0]) {
             Some(formation) => formation,

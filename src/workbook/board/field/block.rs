@@ -8,7 +8,7 @@ use super::{FieldAxis, Lines, counts, median_length};
 use crate::sorting::ColdSort;
 use crate::workbook::board::sheet::BoardSheet;
 use crate::workbook::board::typed::read_terrain;
-use crate::xlsx::{Borders, CellRange, CellRef, Rgb};
+use crate::xlsx::{Borders, CellRange, CellRef, Geometry, Point, Rect, Rgb};
 
 /// How many whole rows, and whole columns, of shading are looked at.
 const MOST_CROSSING: usize = 300;
@@ -89,7 +89,7 @@ fn largest_of(sheet: &BoardSheet, marks: &CellMarks) -> Option<CellRange> {
     let mut blocks = Vec::new();
     for &start in marks.keys() {
         if unvisited.remove(&start) {
-            let block = flood(start, &mut unvisited);
+            let block = flood(start, &mut unvisited, &sheet.look.geometry);
             let rect = sheet.look.geometry.rect(block);
             blocks.push((i128::from(rect.width()) * i128::from(rect.height()), block));
         }
@@ -104,20 +104,30 @@ fn largest_of(sheet: &BoardSheet, marks: &CellMarks) -> Option<CellRange> {
 }
 
 /// The range round all the cells that are joined to `start`, which are taken out of `unvisited`.
-/// Cells that touch at a corner are one block, as on a checkerboard with every other square left white.
-fn flood(start: CellRef, unvisited: &mut HashSet<CellRef>) -> CellRange {
+/// Cells that touch at a corner are one block, as on a checkerboard with every other square left white, and so are
+/// those with only hidden cells between them.
+fn flood(start: CellRef, unvisited: &mut HashSet<CellRef>, geometry: &Geometry) -> CellRange {
     let mut block = CellRange::from(start);
     let mut edge = vec![start];
     while let Some(at) = edge.pop() {
         block = block.union(at.into());
         let corner = CellRef::new(at.row.saturating_sub(1), at.col.saturating_sub(1));
-        for neighbour in cells(CellRange::new(corner, CellRef::new(at.row + 1, at.col + 1))) {
+        let touching = cells(CellRange::new(corner, CellRef::new(at.row + 1, at.col + 1)));
+        for neighbour in touching.chain(neighbours_on_screen(at, geometry)) {
             if unvisited.remove(&neighbour) {
                 edge.push(neighbour);
             }
         }
     }
     block
+}
+
+fn neighbours_on_screen(at: CellRef, geometry: &Geometry) -> [CellRef; 4] {
+    let Rect { left, top, right, bottom } = geometry.rect(at);
+    let before = geometry.cell_at(Point { x: left - 1, y: top - 1 });
+    let after = geometry.cell_at(Point { x: right, y: bottom });
+    [(before.row, at.col), (after.row, at.col), (at.row, before.col), (at.row, after.col)]
+        .map(|(row, col)| CellRef::new(row, col))
 }
 
 fn has_troops(sheet: &BoardSheet, range: CellRange) -> bool {

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::{FieldAxis, Lines, median_length};
+use super::{FieldAxis, Lines, median_length, visible_lengths};
 use crate::engine::battle::Grid;
 use crate::workbook::board::sheet::BoardSheet;
-use crate::xlsx::{BorderWeight, CellRange, CellRef, EMU_PER_PIXEL, Emu, Rgb};
+use crate::xlsx::{BorderWeight, CellRange, CellRef, EMU_PER_PIXEL, Emu, Geometry, Rgb};
 
 /// No field has more cells than this, so that a range of whole columns costs nothing to refuse.
 pub const MOST_CELLS: u64 = 1_000_000;
@@ -40,14 +40,25 @@ pub fn by_cells(range: CellRange) -> Lines {
     FieldAxis::BOTH.map(|axis| evenly(axis.span(range), 1))
 }
 
-/// Equal squares, if the grid goes into the range exactly.
-pub fn by_grid(range: CellRange, grid: Grid) -> Option<Lines> {
-    let cut = |span: Range<u32>, count: u8| {
-        let cells = span.end - span.start;
-        let count = u32::from(count);
-        cells.is_multiple_of(count).then(|| evenly(span, cells / count))
+/// Equal squares, if the grid goes exactly into the cells that can be seen, or else into them all.
+pub fn by_grid(range: CellRange, grid: Grid, geometry: &Geometry) -> Option<Lines> {
+    let cut = |axis: FieldAxis, count: u8| {
+        let span = axis.span(range);
+        let count = usize::from(count);
+        let mut starts: Vec<u32> = span.clone().collect();
+        if area(range) <= MOST_CELLS {
+            starts.retain(|at| !axis.hides(*at..*at + 1, geometry));
+        }
+        if starts.is_empty() || !starts.len().is_multiple_of(count) {
+            starts = span.clone().collect();
+        }
+        if !starts.len().is_multiple_of(count) {
+            return None;
+        }
+        let inner = starts.iter().copied().step_by(starts.len() / count).skip(1);
+        Some([span.start].into_iter().chain(inner).chain([span.end]).collect())
     };
-    Some([cut(FieldAxis::Across.span(range), grid.columns())?, cut(FieldAxis::Down.span(range), grid.rows())?])
+    Some([cut(FieldAxis::Across, grid.columns())?, cut(FieldAxis::Down, grid.rows())?])
 }
 
 fn evenly(span: Range<u32>, step: u32) -> Vec<u32> {
@@ -132,7 +143,14 @@ fn by_shade(sheet: &BoardSheet, range: CellRange) -> Option<Lines> {
         let lines = lines_where(axis, range, |before, after| shade(before) != shade(after));
         if is_regular(sheet, axis, &lines) { Some(lines) } else { mended(&lines) }
     };
-    Some([cut(FieldAxis::Across)?, cut(FieldAxis::Down)?]).filter(|lines| is_a_grid(sheet, lines))
+    let lines = [cut(FieldAxis::Across)?, cut(FieldAxis::Down)?];
+    // A hidden row that was never shaded parts nothing.
+    let has_visible_line = |axis: &FieldAxis| {
+        let is_seen = |at: u32| !axis.hides(at..at + 1, &sheet.look.geometry);
+        let lines = &lines[*axis as usize];
+        lines[1..lines.len() - 1].iter().any(|line| is_seen(line - 1) && is_seen(*line))
+    };
+    (FieldAxis::BOTH.iter().any(has_visible_line) && is_a_grid(sheet, &lines)).then_some(lines)
 }
 
 /// The even lines behind ones that painted terrain has added to or hidden.
@@ -150,9 +168,8 @@ fn mended(lines: &[u32]) -> Option<Vec<u32>> {
 
 /// Whether the squares are of one size, near enough, in cells or on the screen.
 fn is_regular(sheet: &BoardSheet, axis: FieldAxis, lines: &[u32]) -> bool {
-    let spans = || lines.windows(2).map(|pair| pair[0]..pair[1]);
-    are_alike(spans().map(|span| Emu::from(span.end - span.start)).collect())
-        || are_alike(spans().map(|span| axis.length(span, &sheet.look.geometry)).collect())
+    are_alike(lines.windows(2).map(|pair| Emu::from(pair[1] - pair[0])).collect())
+        || are_alike(visible_lengths(axis, lines, &sheet.look.geometry))
 }
 
 /// Whether the largest is at most half as large again as the smallest.

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::find::{too_large, unclear};
-use super::{FieldAxis, Lines, block, counts};
+use super::{Field, FieldAxis, Lines, block, counts};
 use crate::engine::battle::Grid;
 use crate::problem::Problem;
 use crate::sorting::ColdSort;
@@ -26,22 +26,65 @@ struct MarginLabel {
 }
 
 /// Labels in one row or column.
+#[derive(Clone)]
 struct LabelRun {
     axis: FieldAxis,
     /// The row of a run across, or the column of a run down.
     line: u32,
     labels: Vec<MarginLabel>,
+    /// Its letters count towards column A, as they should where that is on the right. `labels` count the other way.
+    is_reversed: bool,
 }
 
 /// The lines that the margin labels give, if the sheet has any.
 pub fn find(sheet: &BoardSheet) -> Option<Result<Lines, Problem>> {
-    let letters = runs(sheet, FieldAxis::Across);
-    let numbers = runs(sheet, FieldAxis::Down);
+    frame(sheet).map(|frame| frame.map(|(lines, _)| lines))
+}
+
+/// The first label to be seen that is not the name of its squares, because some are hidden or the sheet runs from right
+/// to left.
+pub fn misleading(sheet: &BoardSheet, field: &Field) -> Option<(CellRef, String)> {
+    let (_, runs) = frame(sheet)?.ok()?;
+    for run in runs {
+        for label in &run.labels {
+            let Some(index) = field.index(run.axis, label.at) else { continue };
+            let typed = run.name(label.count);
+            let due = label_text(u32::from(index) + 1, run.axis);
+            if typed != due {
+                let what = if run.axis == FieldAxis::Across { "column" } else { "row" };
+                let message = format!(
+                    "The {what} labelled {typed} is called {due}, because squares are named from the top left of what \
+                     is on the screen."
+                );
+                return Some((run.cell(label.at), message));
+            }
+        }
+    }
+    None
+}
+
+type LabelFrame = Result<(Lines, [LabelRun; 2]), Problem>;
+
+/// By all the labels or, if they make no sense, by those that are not hidden.
+fn frame(sheet: &BoardSheet) -> Option<LabelFrame> {
+    let by_all = frame_among(sheet, &|_| true)?;
+    let is_seen = |at: CellRef| !sheet.look.geometry.hides(at);
+    if by_all.is_err()
+        && let Some(Ok(by_seen)) = frame_among(sheet, &is_seen)
+    {
+        return Some(Ok(by_seen));
+    }
+    Some(by_all)
+}
+
+fn frame_among(sheet: &BoardSheet, is_heeded: &dyn Fn(CellRef) -> bool) -> Option<LabelFrame> {
+    let letters = runs(sheet, FieldAxis::Across, is_heeded);
+    let numbers = runs(sheet, FieldAxis::Down, is_heeded);
     let pairs = letters.iter().flat_map(|letters| numbers.iter().map(move |numbers| (letters, numbers)));
     let frames = pairs.filter(|(letters, numbers)| make_a_frame(letters, numbers));
     let (letters, numbers) =
         frames.min_by_key(|(letters, numbers)| (Reverse(letters.labels.len() * numbers.labels.len()), numbers.line))?;
-    Some(lines(sheet, letters, numbers))
+    Some(lines(sheet, letters, numbers).map(|lines| (lines, [letters.clone(), numbers.clone()])))
 }
 
 /// Whether two runs meet at a top corner of a field.
@@ -99,22 +142,22 @@ fn label(cell: &Cell, axis: FieldAxis) -> Option<u32> {
 }
 
 /// The likely runs along an axis, longest first.
-fn runs(sheet: &BoardSheet, axis: FieldAxis) -> Vec<LabelRun> {
+fn runs(sheet: &BoardSheet, axis: FieldAxis, is_heeded: &dyn Fn(CellRef) -> bool) -> Vec<LabelRun> {
     let mut open = BTreeMap::<u32, Vec<MarginLabel>>::new();
     let mut runs = Vec::new();
-    for cell in &sheet.cells {
+    for cell in sheet.cells.iter().filter(|cell| is_heeded(cell.at)) {
         let (line, at) =
             if axis == FieldAxis::Across { (cell.at.row, cell.at.col) } else { (cell.at.col, cell.at.row) };
         let next = label(cell, axis).map(|count| MarginLabel { at, count });
         let ends_run = next.is_none_or(|next| open.get(&line).is_some_and(|run| begins_another(run, next)));
         if ends_run && let Some(labels) = open.remove(&line) {
-            runs.push(LabelRun { axis, line, labels });
+            runs.push(LabelRun::new(sheet, axis, line, labels));
         }
         if let Some(next) = next {
             open.entry(line).or_default().push(next);
         }
     }
-    runs.extend(open.into_iter().map(|(line, labels)| LabelRun { axis, line, labels }));
+    runs.extend(open.into_iter().map(|(line, labels)| LabelRun::new(sheet, axis, line, labels)));
     runs.retain(LabelRun::is_likely);
     runs.cold_sort_by_key(|run| (Reverse(run.labels.len()), run.line));
     runs.truncate(MOST_RUNS);
@@ -129,7 +172,28 @@ fn begins_another(run: &[MarginLabel], next: MarginLabel) -> bool {
     is_far || starts_again
 }
 
+/// The label for a count: its letter across, or its number down.
+fn label_text(count: u32, axis: FieldAxis) -> String {
+    // In base 36, the digit for 10 is `a`.
+    match char::from_digit(count + 9, 36) {
+        Some(letter) if axis == FieldAxis::Across => letter.to_string(),
+        _ => count.to_string(),
+    }
+}
+
 impl LabelRun {
+    fn new(sheet: &BoardSheet, axis: FieldAxis, line: u32, mut labels: Vec<MarginLabel>) -> Self {
+        let last = labels.len() as u32;
+        let counts_down = labels.iter().map(|label| label.count).eq((1..=last).rev());
+        let is_reversed = counts_down && axis == FieldAxis::Across && sheet.look.geometry.is_right_to_left;
+        if is_reversed {
+            for label in &mut labels {
+                label.count = last + 1 - label.count;
+            }
+        }
+        Self { axis, line, labels, is_reversed }
+    }
+
     /// Whether it counts up or down by ones, mostly, and comes near to 1.
     fn is_likely(&self) -> bool {
         let steps =
@@ -160,13 +224,9 @@ impl LabelRun {
         self.step().is_some_and(|step| other.line > at && other.line - at <= step)
     }
 
-    /// The label for a count: its letter across, or its number down.
+    /// The label that has this count, as it is typed.
     fn name(&self, count: u32) -> String {
-        // In base 36, the digit for 10 is `a`.
-        match char::from_digit(count + 9, 36) {
-            Some(letter) if self.axis == FieldAxis::Across => letter.to_string(),
-            _ => count.to_string(),
-        }
+        label_text(if self.is_reversed { self.labels.len() as u32 + 1 - count } else { count }, self.axis)
     }
 
     fn missing(&self, sheet: &BoardSheet, at: CellRef, count: u32) -> Problem {
@@ -211,7 +271,8 @@ impl LabelRun {
 
         let is_margin = sheet.cells_in(last_square.into()).any(|cell| label(cell, self.axis.other()) == Some(1));
         let is_like_the_rest = sheet.look.cell(last_square) == sheet.look.cell(earlier_square);
-        if is_like_the_rest && !is_margin && sheet.is_empty_at(label_cell) {
+        let is_due = !self.is_reversed && !sheet.look.geometry.hides(last_square);
+        if is_due && is_like_the_rest && !is_margin && sheet.is_empty_at(label_cell) {
             return Err(self.missing(sheet, label_cell, labelled as u32 + 1));
         }
         Ok(())

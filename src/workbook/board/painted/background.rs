@@ -35,6 +35,11 @@ fn hue(shade: &SquareShade) -> Option<Hue> {
     shade.map(Hue::of)
 }
 
+pub fn commonest_shade(shades: impl Iterator<Item = SquareShade>) -> SquareShade {
+    let squares: Vec<Shaded> = shades.map(|shade| (Square::default(), shade)).collect();
+    commonest(squares.iter())?.0
+}
+
 /// Of two shades that are as common, the paler.
 fn commonest<'a>(squares: impl Iterator<Item = &'a Shaded>) -> Option<(SquareShade, usize)> {
     let mut counts = BTreeMap::<SquareShade, usize>::new();
@@ -97,12 +102,10 @@ impl EdgeBand {
             |depth: &u8| rank(*depth).filter(|(_, it)| shades.contains(it)).count() * 2 > rank(*depth).count();
         let depth = (0..ranks(grid, edge)).take_while(is_like).count() as u8;
 
-        // A pale red is pink.
-        let tint = |hue: Hue| if hue == Hue::Pink { Hue::Red } else { hue };
         let own =
             nations.sides().filter(|side| nations.edge(*side) == edge).filter_map(|side| nations.all[side].colour);
-        let own: Vec<Hue> = own.map(|colour| tint(Hue::of(colour.rgb()))).collect();
-        let is_in_uniform = shades.iter().filter_map(hue).any(|hue| own.contains(&tint(hue)));
+        let own: Vec<Hue> = own.map(|colour| Hue::of_uniform(colour.rgb())).collect();
+        let is_in_uniform = shades.iter().flatten().any(|shade| own.contains(&Hue::of_uniform(*shade)));
         Self { shades, depth, is_in_uniform }
     }
 }

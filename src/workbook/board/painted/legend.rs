@@ -3,18 +3,13 @@
 use std::collections::BTreeMap;
 
 use crate::engine::battle::{Ground, NationColour, Terrain, Terrains};
-use crate::words::{Worded, same};
+use crate::words::Worded;
 use crate::workbook::board::Hue;
 use crate::workbook::board::colour::same_shade;
-use crate::workbook::board::sheet::BoardSheet;
+use crate::workbook::board::sheet::{BoardSheet, MOST_LEGEND_CELLS};
 use crate::workbook::board::typed::{feature, read_terrain};
 use crate::xlsx::{CellRange, CellRef, CellValue};
 
-/// A sheet with more than this beside its field has the player's data there.
-const MOST_CELLS: usize = 2000;
-/// A legend may have a sheet to itself, with one of these words in its name.
-const SHEETS: [&str; 3] = ["legend", "key", "terrain"];
-const LARGEST_SHEET: u64 = 200_000;
 /// How many bytes of a caption are read.
 const LONGEST_CAPTION: usize = 200;
 
@@ -43,19 +38,15 @@ pub enum Caption {
 /// What the field's shades stand for.
 pub fn read(sheet: &BoardSheet, field: CellRange, shades: &[FieldShade]) -> BTreeMap<NationColour, Caption> {
     let mut legend = LegendReader { sheet, field: Some(field), shades }.read();
-    for other in sheet.book.worksheets().filter(|other| other.id != sheet.id) {
+    let mut others = sheet.legend_sheets();
+    loop {
         let unexplained: Vec<FieldShade> =
             shades.iter().copied().filter(|shade| shade.is_odd && !legend.contains_key(&shade.rgb)).collect();
         if unexplained.is_empty() {
             break;
         }
-        let is_named = other.name.split(' ').any(|word| SHEETS.iter().any(|name| same(name, word)));
-        if is_named
-            && sheet.book.sheet_bytes(other.id) <= LARGEST_SHEET
-            && let Ok(other) = BoardSheet::open(sheet.book, other.id, sheet.terrains)
-        {
-            legend.extend(LegendReader { sheet: &other, field: None, shades: &unexplained }.read());
-        }
+        let Some(other) = others.next() else { break };
+        legend.extend(LegendReader { sheet: &other, field: None, shades: &unexplained }.read());
     }
     legend
 }
@@ -71,7 +62,7 @@ struct LegendReader<'a> {
 impl LegendReader<'_> {
     fn read(&self) -> BTreeMap<NationColour, Caption> {
         let mut legend = BTreeMap::<NationColour, Option<Caption>>::new();
-        for cell in self.sheet.cells.iter().filter(|cell| self.is_off_field(cell.at)).take(MOST_CELLS) {
+        for cell in self.sheet.cells.iter().filter(|cell| self.is_off_field(cell.at)).take(MOST_LEGEND_CELLS) {
             let CellValue::Text(text) = &cell.value else { continue };
             let entry = self.painted(cell.at, text).or_else(|| in_words(text, self.shades, self.sheet.terrains));
             let Some((shade, caption)) = entry else { continue };

@@ -2,26 +2,26 @@
 
 mod background;
 mod legend;
+mod livery;
+mod shades;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use legend::{Caption, FieldShade};
+pub use livery::PlainSquare;
+pub use shades::ShadeReader;
+use shades::SquareShades;
 
 use super::colour::same_shade;
 use super::field::Field;
 use super::key::ShapeLook;
 use super::looks::passes_over;
 use super::nations::NationList;
+use super::oversights::Insight;
 use super::sheet::BoardSheet;
-use super::typed::read_terrain;
 use super::{Clue, Colour, Hints, KeyRow, LookGroup, Meaning};
 use crate::engine::battle::{Ground, NationColour, Square, Terrain};
 use crate::problem::Problems;
-use crate::words::Worded;
-use crate::xlsx::{CellRef, ConditionalFormat};
-
-/// No more cells than this are looked at along the side of a square.
-const MOST_SAMPLES: u32 = 32;
 
 /// What the shades of the field turned out to be.
 #[derive(Clone, Debug, Default)]
@@ -29,6 +29,8 @@ pub struct Paint {
     pub ground: Vec<(Square, Ground)>,
     /// Those that the Key explains, and the odd ones that nothing does.
     pub looks: Vec<LookGroup>,
+    /// Empty if no nation has a livery.
+    pub plain_squares: BTreeMap<Square, PlainSquare>,
 }
 
 /// Where one shade is.
@@ -41,15 +43,30 @@ struct Patch {
 
 /// `worded` is the terrain that words and shapes give, which accounts for the shade of its square.
 pub fn read(
-    sheet: &BoardSheet,
-    field: &Field,
+    reader: &ShadeReader,
     hints: &Hints,
-    nations: &NationList,
+    nations: &mut NationList,
     worded: &BTreeMap<Square, Ground>,
     problems: &mut Problems,
 ) -> Paint {
+    let shades = reader.read(nations, &hints.key, problems);
+    let paint = make_out(reader, &shades, hints, nations, worded);
+    if hints.is_new_battle() && livery::find(&paint.looks, reader.cells, nations, problems) {
+        let shades = reader.read(nations, &hints.key, &mut Problems::default());
+        return make_out(reader, &shades, hints, nations, worded);
+    }
+    paint
+}
+
+fn make_out(
+    &ShadeReader { sheet, field, cells, .. }: &ShadeReader,
+    shades: &[SquareShades],
+    hints: &Hints,
+    nations: &NationList,
+    worded: &BTreeMap<Square, Ground>,
+) -> Paint {
     let key = &hints.key;
-    let (patches, main) = patches(sheet, field);
+    let (patches, main) = patches(field, shades);
     let plain = background::shades(field.grid, &main, nations);
     let on_field: Vec<_> =
         patches.iter().map(|patch| FieldShade { rgb: patch.shade, is_odd: !plain.contains(&patch.shade) }).collect();
@@ -74,7 +91,13 @@ pub fn read(
         let group = look_group(sheet, field, look, &painted, worded, like);
         let squares = if is_guess { group.iter().flat_map(|group| group.squares.clone()).collect() } else { squares };
         if let Some(Meaning::Ground(ground)) = row.map(|row| row.means).or(captioned) {
-            paint.ground.extend(squares.into_iter().map(|square| (square, ground)));
+            let what = format!("the paint for {}", sheet.terrains.say(ground));
+            for square in squares {
+                let is_new = !worded.get(&square).copied().unwrap_or_default().includes(ground);
+                if !(is_new && sheet.oversights.covers_before(Insight::Paint, Some(square), &what)) {
+                    paint.ground.push((square, ground));
+                }
+            }
         }
         let is_unknown = row.is_none()
             && captioned.is_none()
@@ -85,21 +108,20 @@ pub fn read(
         }
     }
 
-    if !key.iter().any(KeyRow::ignores_paint) {
-        warn_of_conditional_formats(sheet, field, nations, problems);
+    if nations.all.iter().any(|nation| nation.livery.is_some()) {
+        paint.plain_squares = livery::plain_squares(field.grid, shades, &plain, cells);
     }
     paint
 }
 
 /// Each shade of the field, and for each square in reading order the one that it mostly has.
-fn patches(sheet: &BoardSheet, field: &Field) -> (Vec<Patch>, Vec<Option<NationColour>>) {
+fn patches(field: &Field, shades: &[SquareShades]) -> (Vec<Patch>, Vec<Option<NationColour>>) {
     let mut patches = Vec::new();
     let mut main = Vec::new();
-    for square in field.grid.squares() {
-        let counts = shade_counts(sheet, field, square);
+    for (square, SquareShades { counts, .. }) in field.grid.squares().zip(shades) {
         let all: usize = counts.values().sum();
         let mut commonest = (0, None);
-        for (mut shade, count) in counts {
+        for (&(mut shade), &count) in counts {
             if let Some(rgb) = shade {
                 let patch = patch_of(rgb, &mut patches);
                 patch.squares.push(square);
@@ -110,26 +132,12 @@ fn patches(sheet: &BoardSheet, field: &Field) -> (Vec<Patch>, Vec<Option<NationC
             }
             commonest = commonest.max((count, shade));
         }
-        let (_, shade) = commonest;
-        main.push(shade);
+        let (count, shade) = commonest;
+        main.push((count > 0).then_some(shade));
     }
-    (patches, main)
-}
-
-/// How many of a square's cells have each shade. One merged cell counts once.
-fn shade_counts(sheet: &BoardSheet, field: &Field, square: Square) -> BTreeMap<Option<NationColour>, usize> {
-    let mut range = field.cells(square);
-    if range.first != range.last && sheet.block_of(range.first) == range {
-        range = range.first.into();
-    }
-    let along = |first: u32, last: u32| (first..=last).step_by(((last - first) / MOST_SAMPLES + 1) as usize);
-    let mut counts = BTreeMap::new();
-    for row in along(range.first.row, range.last.row) {
-        for col in along(range.first.col, range.last.col) {
-            *counts.entry(sheet.shade(CellRef::new(row, col))).or_default() += 1;
-        }
-    }
-    counts
+    // A square that a livery covers is taken to be like most of the rest.
+    let usual = background::commonest_shade(main.iter().flatten().copied());
+    (patches, main.into_iter().map(|shade| shade.unwrap_or(usual)).collect())
 }
 
 /// The patch of this shade, which is added if there is none.
@@ -159,25 +167,4 @@ fn look_group(
     let place = sheet.place(field.cells(*squares.first()?).first);
     let clue = hint.map_or(Clue::None, Clue::Terrain);
     Some(LookGroup { look, place, squares, shapes: Vec::new(), clue, keyed: None })
-}
-
-/// A rule that only tints a square for the words in it, as those of our templates do, hides nothing.
-fn warn_of_conditional_formats(sheet: &BoardSheet, field: &Field, nations: &NationList, problems: &mut Problems) {
-    // A template tints redoubts even for a battle whose edition has none.
-    let terrains: Vec<&str> = sheet.terrains.spellings().chain([Terrain::Redoubt.word()]).collect();
-    let follows_words = |rule: &ConditionalFormat| {
-        let is_plain = |word: &str| word.ends_with(':') || terrains.iter().any(|it| it.eq_ignore_ascii_case(word));
-        let is_known = |word: &str| nations.find(word).is_some() || read_terrain(word, sheet.terrains).is_some();
-        let has_our_words = rule.words().any(is_plain) || rule.words().any(is_known);
-        has_our_words && !rule.looks_beyond(rule.ranges.iter().fold(field.range, |whole, range| whole.union(*range)))
-    };
-    let rules = sheet.look.conditional_formats.iter().filter(|rule| !follows_words(rule));
-    if let Some(range) = rules.flat_map(|rule| &rule.ranges).find(|range| range.overlaps(field.range)) {
-        problems.warn(
-            sheet.place(*range),
-            "These cells have a conditional format, and the colours that it gives are not read. If they are terrain, \
-             type it in the squares or fill them yourself. If not, add a row to the Key sheet: Shape \"cell\", Means \
-             \"ignore\".",
-        );
-    }
 }

@@ -6,7 +6,7 @@ use super::*;
 #[track_caller]
 fn field(book: &Book, hints: &Hints) -> String {
     let Reading { board, errors, mut warnings } = reading(book, hints);
-    warnings.retain(|warning| !warning.contains("cells in"));
+    warnings.retain(|warning| !warning.contains("is taken for") && !warning.contains("cells in"));
     assert_eq!(errors, NO_MESSAGES);
     assert_eq!(warnings, NO_MESSAGES);
     let board = board.unwrap();

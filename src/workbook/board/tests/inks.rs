@@ -66,7 +66,7 @@ fn colour_raises_no_troops_on_a_board_that_has_its_armies() {
             ("c3", &[(plain(), "Blue: Inf")]),
         ]);
         let read = reading(&book, &bare());
-        assert_one(&read.warnings, &["Board!C3", "looks like troops"]);
+        assert_one(&read.errors, &["Board!C3", "looks like troops"]);
         assert_eq!(read.board.unwrap().counters.len(), 2);
     }
 }

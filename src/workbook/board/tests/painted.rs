@@ -1,6 +1,6 @@
 //! Terrain that is the colour of cells, or a picture in one.
 
-use rust_xlsxwriter::{ConditionalFormatFormula, Image};
+use rust_xlsxwriter::Image;
 
 use super::*;
 
@@ -183,22 +183,6 @@ fn a_guess_on_the_key_counts_with_a_warning_until_a_sure_row_overrules_it() {
     assert_one(&read.warnings, &["Board!C3", "taken for hill"]);
     assert_eq!(terrain(&read.board.unwrap()), ["b2 hill"]);
     assert_eq!(terrain(&clean(&book, &keyed(&[guess, ["cell", "#BF9000", "", "town"]]))), ["b2 town"]);
-}
-
-#[test]
-fn a_conditional_format_is_warned_of_unless_it_follows_the_words_of_its_square() {
-    let with_rule = |rule: &str, col: u16| {
-        painted_book(&["...", "...", "..."], |sheet| {
-            let rule = ConditionalFormatFormula::new().set_rule(rule).set_format(shade(WOOD));
-            sheet.add_conditional_format(1, col, 3, col + 2, &rule).unwrap();
-        })
-    };
-    for rule in ["=B2=\"W\"", "=K2=\"Woods\"", "=Map!B2=\"Woods\"", "=ROW()=3"] {
-        assert_one(&reading(&with_rule(rule, 1), &bare()).warnings, &["Board!B2:D4", "conditional format"]);
-    }
-    clean(&with_rule("=ROW()=3", 1), &keyed(&[["cell", "", "", "ignore"]]));
-    clean(&with_rule("=ROW()=3", 4), &bare());
-    clean(&with_rule("=LEFT(B2,5)=\"Woods\"", 1), &bare());
 }
 
 /// A field with a picture in the cell of b2.

@@ -35,6 +35,14 @@ fn a_list_reads_the_same_however_it_is_typed() {
 }
 
 #[test]
+fn terrain_may_stand_before_a_side_that_has_not_been_met_yet() {
+    let board =
+        clean(&typed_book(&[("a1", "Woods Blue: Inf"), ("b1", "Blue: Cav"), ("c3", "Hill Tribes: Inf")]), &bare());
+    assert_eq!(units(&board), ["a1 Blue infantry", "b1 Blue cavalry", "c3 Hill Tribes infantry"]);
+    assert_eq!(terrain(&board), ["a1 woods"]);
+}
+
+#[test]
 fn generals_keep_their_names() {
     let read = troops_in("Blue: Gen. “Black” Bart, General Hill, 2 gens, Gen \"Smith, Jr\"", &bare());
     assert_eq!(read, ["general", "general", "general \"Black\" Bart", "general Hill", "general Smith, Jr"]);
@@ -87,11 +95,50 @@ fn terrain_is_told_from_remarks_about_it() {
 }
 
 #[test]
-fn a_note_that_may_be_a_slip_is_warned_of() {
-    assert_one(&square("Wodos", &bare()).warnings, &["Board!C3", "Did you mean \"woods\"?"]);
-    for text in ["3 Inf", "Green 3 Inf", "Blue: Inf; 2 Cav", "Lost - 2 Cav", "Gen Hatch"] {
-        assert_one(&square(text, &bare()).warnings, &["looks like troops"]);
+fn a_slip_or_a_feature_that_the_rules_lack_is_guessed_to_be_the_nearest_terrain() {
+    for (text, like) in [
+        ("Wodos", "woods"),
+        ("Blackwood Forrest", "woods"),
+        ("Bastion", "redoubt"),
+        ("The Old Mill", "town"),
+        ("Terrain: laager", "camp"),
+        ("High ground", "hill"),
+        ("🌲🌲", "woods"),
+    ] {
+        let Reading { board, warnings, .. } = square(text, &bare());
+        assert_one(&warnings, &["Board!C3", text, "is taken as", like]);
+        assert_eq!(terrain(&board.unwrap()), [format!("b2 {like}")]);
     }
+    for text in ["Bastion\nCamp", "Note: redoubt", "hold the redoubt", "keep still", "Note: 2 Inf"] {
+        assert!(troops_in(text, &bare()).is_empty(), "{text}");
+    }
+}
+
+#[test]
+fn words_that_could_change_the_fight_and_have_no_good_guess_are_errors() {
+    for text in ["3 Inf", "Green 3 Inf", "Lost - 2 Cav", "Gen Hatch", "2 French infantry", "Red 2 Dragons"] {
+        assert_one(&square(text, &bare()).errors, &["Board!C3", "looks like troops"]);
+    }
+    assert_one(&square("Red 2 Inf Woods", &bare()).errors, &["Board!C3", "name of a place"]);
+    assert_one(&square("Terrain: lava", &bare()).errors, &["no terrain"]);
+    assert_one(&square("Pond\nRed: Inf", &bare()).errors, &["impassable, but troops stand on it"]);
+}
+
+#[test]
+fn a_remark_that_is_like_troops_or_terrain_is_guessed_to_be_a_note() {
+    for text in ["2 guns lost in the mud", "General retreat", "Bill", "bridge blown", "Target: the bridge"] {
+        let Reading { board, errors, warnings } = square(text, &bare());
+        assert_eq!(errors, NO_MESSAGES, "{text}");
+        assert_one(&warnings, &[text, "is kept as a note"]);
+        assert_eq!(terrain(&board.unwrap()), NO_MESSAGES);
+    }
+}
+
+#[test]
+fn troops_under_those_of_one_side_are_guessed_to_be_its_own() {
+    let Reading { board, warnings, .. } = square("Red: Inf\n1 Cav", &bare());
+    assert_one(&warnings, &["\"1 Cav\" is taken as more troops of Red"]);
+    assert_eq!(units_in("b2", &board.unwrap()), ["Red cavalry", "Red infantry"]);
 }
 
 #[test]
@@ -223,18 +270,6 @@ fn a_word_is_not_the_plural_of_an_abbreviation() {
 }
 
 #[test]
-fn a_feature_that_the_rules_lack_is_warned_of_unless_its_square_has_terrain() {
-    for (text, like) in [("Bastion", "redoubt"), ("The Old Mill", "town"), ("laager", "camp"), ("High ground", "hill")]
-    {
-        assert_one(&square(text, &bare()).warnings, &["Board!C3", text, "b2 is open ground", like]);
-    }
-    assert_one(&square("Terrain: lava", &bare()).warnings, &["no terrain"]);
-    for text in ["Bastion\nCamp", "Note: redoubt", "hold the redoubt", "keep still"] {
-        assert!(troops_in(text, &bare()).is_empty(), "{text}");
-    }
-}
-
-#[test]
 fn the_notes_that_are_kept_are_listed() {
     let board = square("Woods\nBlue: Inf; hold until dusk\nWeather: fog\nNote: wagons", &bare()).board.unwrap();
     let notes: Vec<String> = board.notes().map(|(square, note)| format!("{square} {note}")).collect();
@@ -242,38 +277,27 @@ fn the_notes_that_are_kept_are_listed() {
 }
 
 #[test]
-fn a_battle_begun_under_the_first_edition_keeps_its_reading() {
-    let begun = |book: &Book| {
-        let memory = reading(book, &bare()).board.unwrap().memory();
-        Hints { memory: Some(BoardMemory { edition: memory::BoardEdition::First, ..memory }), ..bare() }
-    };
-    let book = typed_book(&[("a1", "Blue: Inf, Gen Hatch / Art"), ("e3", "Red: Inf")]);
-    let Reading { board, warnings, .. } = reading(&book, &begun(&book));
-    assert_eq!(units(&board.unwrap()), ["a1 Blue general Hatch / Art", "a1 Blue infantry", "e3 Red infantry"]);
-    assert!(warnings.iter().any(|it| it.contains("earlier release") && it.contains("a1 differently")), "{warnings:?}");
-    assert_eq!(clean(&book, &Hints { restart: true, ..begun(&book) }).counters.len(), 4);
+fn a_battle_begun_by_the_first_release_keeps_its_troops_as_they_march() {
+    let book = typed_book(&[("a1", "Blue: Inf, Gen Hatch / Art"), ("c2", "Red 2 Cav"), ("e3", "Red: Inf")]);
+    let memory = BoardMemory { insight: oversights::Insight::Words, ..clean(&book, &bare()).memory() };
+    let begun = Hints { memory: Some(memory), ..bare() };
+    let Reading { board, errors, warnings } = reading(&book, &begun);
+    let board = board.unwrap();
+    assert_eq!(errors, NO_MESSAGES);
+    assert_eq!(units(&board), ["a1 Blue general Hatch / Art", "a1 Blue infantry", "e3 Red infantry"]);
+    assert_one(&warnings, &["earlier release", "\"Gen Hatch / Art\" in a1", "\"Red 2 Cav\" in c2"]);
+    assert_eq!(clean(&book, &Hints { restart: true, ..begun.clone() }).counters.len(), 6);
 
-    let plain = typed_book(&[("a1", "Blue: Inf"), ("e3", "Red: Inf")]);
-    assert_eq!(clean(&plain, &begun(&plain)).memory().edition, memory::BoardEdition::Second);
+    let (next, hints) = written(&book, &begun, &board, &marched(&board, &[("a1", "c2")]));
+    let later = edited(&next, |edit| edit.set_cell(next.sheets()[0].id, xlsx::CellRef::new(1, 5), "Red Cav"));
+    let expected = ["c2 Blue general Hatch / Art", "c2 Blue infantry", "e1 Red cavalry", "e3 Red infantry"];
+    assert_eq!(units(&reading(&later, &hints).board.unwrap()), expected);
 }
 
 #[test]
 fn a_side_may_stand_between_a_count_and_its_troops() {
     let board = clean(&typed_book(&[("a1", "2 Red Inf, 1 Red Cav"), ("c3", "1 blue artillery")]), &bare());
     assert_eq!(units(&board), ["a1 Red cavalry", "a1 Red infantry", "a1 Red infantry", "c3 Blue artillery"]);
-}
-
-#[test]
-fn troops_and_trees_never_pass_in_silence_for_a_place_or_a_note() {
-    for (text, warning) in [
-        ("Red 2 Inf Woods", "taken as the name of a place"),
-        ("2 French infantry", "looks like troops"),
-        ("Red 2 Dragons", "looks like troops"),
-        ("🌲🌲", "The nearest is \"woods\""),
-    ] {
-        let read = reading(&typed_book(&[("a1", "Red: Inf"), ("b2", text), ("c3", "Blue: Inf")]), &bare());
-        assert_one(&read.warnings, &["Board!C3", warning]);
-    }
 }
 
 #[test]

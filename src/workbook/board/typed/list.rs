@@ -6,7 +6,6 @@ use super::{read_terrain, top_level};
 use crate::engine::battle::{Arm, Condition, Ground, MOST_UNITS, Quality, Terrains, Troops, TypeId};
 use crate::words::{Worded, closest, fold, same, suggestion, whole_number};
 use crate::workbook::board::ListedUnit;
-use crate::workbook::board::memory::BoardEdition;
 
 /// A name on Units may hold this many commas and "and"s.
 const MOST_JOINS: usize = 5;
@@ -59,7 +58,6 @@ pub struct Vocabulary {
     pub troops: Troops,
     pub terrains: Terrains,
     pub units: Vec<ListedUnit>,
-    pub(in crate::workbook::board) edition: BoardEdition,
     by_name: HashMap<String, Vec<usize>>,
 }
 
@@ -75,13 +73,7 @@ impl Vocabulary {
             }
         }
         by_name.remove("");
-        Self {
-            troops: troops.clone(),
-            terrains: Terrains::default(),
-            units: units.to_vec(),
-            edition: BoardEdition::Second,
-            by_name,
-        }
+        Self { troops: troops.clone(), terrains: Terrains::default(), units: units.to_vec(), by_name }
     }
 
     /// The terrain that the whole text names, if it names nothing else.
@@ -91,7 +83,7 @@ impl Vocabulary {
 
     /// Reads a list, item by item.
     pub fn list(&self, text: &str, nation: Option<&str>) -> Vec<Result<Item, ItemFault>> {
-        let parts = split_items(text, self.edition);
+        let parts = split_items(text);
         let mut items = Vec::new();
         let mut next = 0;
         while let Some(part) = parts.get(next) {
@@ -103,6 +95,18 @@ impl Vocabulary {
             next = last + 1;
         }
         items
+    }
+
+    pub fn reads_as_troops(&self, text: &str) -> bool {
+        let items = self.list(text, None);
+        !items.is_empty() && items.iter().all(Result::is_ok)
+    }
+
+    /// The first item of a list that is like `Gen Hatch / Art` and is not on Units, and all that follows its rank.
+    pub fn general_with_stroke<'t>(&self, list: &'t str) -> Option<(&'t str, &'t str)> {
+        let items = list.split([',', '&', '+']).flat_map(|part| part.split(" and ")).map(|item| split_brackets(item).0);
+        let mut generals = items.filter_map(|item| Some((item, after_rank(item)?)));
+        generals.find(|(item, name)| has_stroke(name) && self.listed(item, None).is_none())
     }
 
     /// Whether the text, with or without its brackets, is a name on Units.
@@ -266,9 +270,8 @@ impl Vocabulary {
     fn general(&self, name: &str, condition: Condition) -> Option<Troop> {
         // `Gen Hatch 2 Inf` has lost a comma, and must not pass for one man's name.
         let words: Vec<&str> = name.split(' ').collect();
-        let has_stroke = split_items(name, self.edition).len() > split_items(name, BoardEdition::First).len();
         let is_counted = |pair: &[&str]| pair[0].parse::<u16>().is_ok() && self.troops.find(pair[1]).is_some();
-        if has_stroke || words.windows(2).any(is_counted) {
+        if has_stroke(name) || words.windows(2).any(is_counted) {
             return None;
         }
         // A full stop ends the list, unless it ends `Jr.` or an initial.
@@ -361,16 +364,25 @@ fn split_count(text: &str) -> Option<(usize, &str)> {
     NUMBERS.iter().position(|number| number.eq_ignore_ascii_case(word)).map(|index| (index + 1, rest))
 }
 
+/// Whether the letter at this place parts two items as `/` does. That of `2/4` does not.
+fn is_stroke(text: &str, at: usize) -> bool {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let Some(after) = text[at..].strip_prefix(['/', '|', '\\']) else { return false };
+    !(text[..at].ends_with(is_digit) && after.starts_with(is_digit))
+}
+
+fn has_stroke(text: &str) -> bool {
+    top_level(text).any(|(at, _)| is_stroke(text, at)) && split_items(text).len() > 1
+}
+
 /// Where the items lie: between commas, strokes, "and", "&" and "+".
-fn split_items(text: &str, edition: BoardEdition) -> Vec<std::ops::Range<usize>> {
+fn split_items(text: &str) -> Vec<std::ops::Range<usize>> {
     let mut parts = Vec::new();
     let mut start = 0;
     for (at, letter) in top_level(text) {
         let is_and = || text.get(at..at + 5).is_some_and(|word| word.eq_ignore_ascii_case(" and "));
-        let is_digit = |c: char| c.is_ascii_digit();
-        let is_fraction = || text[..at].ends_with(is_digit) && text[at + 1..].starts_with(is_digit);
         let width = match letter {
-            '/' | '|' | '\\' if edition > BoardEdition::First && !is_fraction() => 1,
+            _ if is_stroke(text, at) => 1,
             ',' | '&' | '+' => 1,
             ' ' if is_and() => 4,
             _ => continue,

@@ -1,23 +1,31 @@
 //! Squares whose terrain and troops are typed in cells.
 
+mod doubts;
 mod inked;
 mod list;
 mod phrase;
 mod read;
+mod refill;
 mod reink;
 mod sides;
+mod signs;
+mod square_text;
 mod terrain;
 mod text;
+mod unseen;
 mod write;
 
 use unicode_normalization::UnicodeNormalization;
 
+pub(super) use doubts::DoubtJudge;
 pub use list::Troop;
 pub(super) use list::{Vocabulary, split_brackets};
-pub(super) use read::{TypedCell, find_features, read_cells};
+pub(super) use read::{SquareComment, TypedCell, TypedReader};
 pub(super) use sides::{Inference, SideSearch};
+pub(super) use signs::is_number;
+use square_text::SquareText;
 pub(super) use terrain::{feature, is_remark, read_terrain, terrain_like};
-pub(super) use text::is_note;
+pub(super) use text::{is_note, short};
 pub(super) use write::write_cells;
 
 use crate::engine::battle::{Ground, MOST_UNITS, Terrains, Troops, UnitSetup};

@@ -1,15 +1,19 @@
-//! Reading every cell of the field, and looking round it for troops that have strayed.
+//! Reading every cell of the field.
 
 use std::collections::BTreeMap;
 
-use super::text::{SquareReader, SquareText, short};
-use super::{Inference, SideSearch, Vocabulary, feature};
-use crate::engine::battle::{Ground, Square};
+use super::signs::SignLegend;
+use super::text::SquareReader;
+use super::unseen::UnseenReader;
+use super::{Inference, SideSearch, SquareText, Vocabulary};
+use crate::engine::battle::{Ground, NationColour, Square};
 use crate::problem::Problems;
 use crate::sorting::ColdSort;
+use crate::words::listed;
+use crate::workbook::board::Hue;
 use crate::workbook::board::field::Field;
-use crate::workbook::board::memory::BoardEdition;
 use crate::workbook::board::nations::NationList;
+use crate::workbook::board::oversights::Insight;
 use crate::workbook::board::sheet::BoardSheet;
 use crate::xlsx::{Cell, CellRef, CellValue, Inks};
 
@@ -28,37 +32,135 @@ pub struct TypedCell {
     pub lost_picture: Option<Ground>,
 }
 
-/// The cells of the field, square by square. `pictured` is the terrain that pictures in cells last stood for.
-pub fn read_cells(
-    sheet: &BoardSheet,
-    field: &Field,
-    words: &Vocabulary,
-    inference: &Inference,
-    pictured: &[(Square, Ground)],
-    nations: &mut NationList,
-    problems: &mut Problems,
-) -> Vec<TypedCell> {
-    let mut cells: Vec<(Square, &Cell)> =
-        sheet.cells_in(field.range).filter_map(|cell| Some((field.square_of(cell.at)?, cell))).collect();
-    // Merging can leave text in the cells that it hides, and the player cannot see that.
-    cells.retain(|(_, cell)| sheet.block_of(cell.at).first == cell.at);
-    cells.cold_sort_by_key(|(square, _)| *square);
+/// What a comment on a cell of the field says.
+#[derive(Clone, Debug)]
+pub struct SquareComment {
+    pub square: Square,
+    pub words: String,
+    pub ground: Ground,
+}
 
-    let is_learning = !nations.is_closed || inference.search > SideSearch::Known;
-    let mut reader = SquareReader { words, nations, inference, open: None };
-    if is_learning {
-        // Learn the sides first, so that a slip is found whichever square it is in.
-        read_all(sheet, &cells, pictured, &mut reader);
+pub struct TypedReader<'a> {
+    pub sheet: &'a BoardSheet<'a>,
+    pub field: &'a Field,
+    pub words: &'a Vocabulary,
+    pub inference: &'a Inference,
+    /// The terrain that pictures in cells last stood for.
+    pub pictured: &'a [(Square, Ground)],
+}
+
+impl TypedReader<'_> {
+    /// The cells of the field, square by square, and the comments on them. Their doubts are left for a `DoubtJudge`.
+    pub fn read(&self, nations: &mut NationList, problems: &mut Problems) -> (Vec<TypedCell>, Vec<SquareComment>) {
+        let Self { sheet, field, words, inference, .. } = *self;
+        let mut cells: Vec<(Square, &Cell)> =
+            sheet.cells_in(field.range).filter_map(|cell| Some((field.square_of(cell.at)?, cell))).collect();
+        // Merging can leave text in the cells that it hides, and the player cannot see that.
+        cells.retain(|(_, cell)| sheet.block_of(cell.at).first == cell.at);
+        cells.cold_sort_by_key(|(square, _)| *square);
+
+        let legend = &SignLegend::read(sheet, field, words);
+        let is_learning = !nations.is_closed || inference.search > SideSearch::Known;
+        let mut reader =
+            SquareReader { sheet, words, legend, nations, inference, square: None, fill: None, open: None };
+        if is_learning {
+            // Learn the sides first, so that a slip is found whichever square it is in.
+            self.read_all(&cells, &mut reader);
+            reader.forget_sides_with_terrain();
+        }
+        let typed = self.read_all(&cells, &mut reader);
+
+        for ((_, cell), typed) in cells.iter().zip(&typed) {
+            if !typed.is_picture {
+                report(sheet, cell, typed, words, problems);
+            }
+        }
+        self.tell_of_hidden_words(&typed, problems);
+        if inference.search == SideSearch::Fills {
+            self.tell_of_fills(reader.nations, problems);
+        }
+        let unseen = UnseenReader { reader: &reader, field };
+        unseen.find_strays(problems);
+        unseen.find_hidden(problems);
+        let comments = unseen.read_comments(&typed, problems);
+        (typed, comments)
     }
-    let typed = read_all(sheet, &cells, pictured, &mut reader);
 
-    for ((_, cell), typed) in cells.iter().zip(&typed) {
-        if !typed.is_picture {
-            report(sheet, cell, typed, words, problems);
+    fn read_all(&self, cells: &[(Square, &Cell)], reader: &mut SquareReader) -> Vec<TypedCell> {
+        let sheet = self.sheet;
+        let pictures = sheet.pictured();
+        let grass = if self.inference.search == SideSearch::Fills { self.hue_of_grass() } else { None };
+        let mut typed = Vec::new();
+        for one_square in cells.chunk_by(|(a, _), (b, _)| a == b) {
+            reader.open = None;
+            for &(square, cell) in one_square {
+                reader.square = Some(square);
+                reader.fill = sheet.shade(cell.at).filter(|fill| Some(Hue::of_uniform(*fill)) != grass);
+                let is_picture = pictures.contains(&cell.at);
+                let is_broken = !is_picture && matches!(cell.value, CellValue::Error(_));
+                let pictured = self.pictured.iter().find(|(at, _)| is_broken && *at == square);
+                let lost_picture = pictured.map(|(_, ground)| *ground);
+                let text = match lost_picture {
+                    Some(ground) => reader.read(&super::terrain_text(ground, &reader.words.terrains), &Inks::default()),
+                    None if is_picture => SquareText::default(),
+                    None => self.read_cell(square, cell, reader),
+                };
+                let formula = if lost_picture.is_none() { cell.formula.clone() } else { None };
+                let is_number = !matches!(cell.value, CellValue::Text(_));
+                typed.push(TypedCell { at: cell.at, square, text, formula, is_number, is_picture, lost_picture });
+            }
+        }
+        typed
+    }
+
+    fn read_cell(&self, square: Square, cell: &Cell, reader: &mut SquareReader) -> SquareText {
+        let text = self.sheet.text(cell);
+        let inks = self.sheet.inks(cell.at);
+        let letters = text.chars().filter(|letter| !letter.is_whitespace()).count();
+        let has_struck_words = inks.letters().take(letters).any(|ink| ink.is_struck);
+        if has_struck_words && self.sheet.oversights.covers_before(Insight::Paint, Some(square), "the crossing out") {
+            return reader.read(&text, &Inks::default());
+        }
+        reader.read(&text, &inks)
+    }
+
+    /// The hue of more than half of the squares, which tells no side.
+    fn hue_of_grass(&self) -> Option<Hue> {
+        let mut counts = BTreeMap::<Hue, usize>::new();
+        let squares = || self.field.grid.squares();
+        for shade in squares().filter_map(|square| self.sheet.shade(self.field.cells(square).first)) {
+            *counts.entry(Hue::of_uniform(shade)).or_default() += 1;
+        }
+        counts.into_iter().find(|(_, count)| count * 2 > squares().count()).map(|(hue, _)| hue)
+    }
+
+    /// Red and blue cells are plainly the sides', as are the colours on Sides. Others might have been terrain.
+    fn tell_of_fills(&self, nations: &NationList, problems: &mut Problems) {
+        let fills: Vec<NationColour> = nations.all.iter().filter_map(|nation| Some(nation.livery?.fill)).collect();
+        let hues: Vec<Hue> = fills.into_iter().map(Hue::of_uniform).collect();
+        if !nations.is_closed && hues.iter().any(|hue| !matches!(hue, Hue::Red | Hue::Blue)) {
+            let message = format!(
+                "The {} cells are taken to tell whose the troops in them are. If they are terrain, put a side and a \
+                 colon before the troops.",
+                listed(hues.iter().map(Hue::to_string), "and")
+            );
+            problems.guess(self.sheet.place(self.field.range), message);
         }
     }
-    find_strays(sheet, field, words, nations, problems);
-    typed
+
+    /// A square of many cells may have a hidden row in it.
+    fn tell_of_hidden_words(&self, typed: &[TypedCell], problems: &mut Problems) {
+        let geometry = &self.sheet.look.geometry;
+        for cell in typed.iter().filter(|cell| !cell.text.troops.is_empty() || !cell.text.ground.is_open()) {
+            let square = cell.square;
+            if geometry.hides(self.sheet.block_of(cell.at)) && !geometry.hides(self.field.cells(square)) {
+                let message = format!(
+                    "This cell is hidden, but it lies in {square}, so what is typed in it counts. Unhide it to see that."
+                );
+                problems.guess(self.sheet.place(cell.at), message);
+            }
+        }
+    }
 }
 
 /// Adds what is wrong with a cell to `problems`.
@@ -86,91 +188,5 @@ fn report(sheet: &BoardSheet, cell: &Cell, typed: &TypedCell, words: &Vocabulary
 
     for message in &typed.text.errors {
         problems.error(place(), message);
-    }
-    for message in &typed.text.warnings {
-        problems.warn(place(), message);
-    }
-}
-
-fn inks(sheet: &BoardSheet, at: CellRef, words: &Vocabulary) -> Inks {
-    if words.edition > BoardEdition::First { sheet.inks(at) } else { Inks::default() }
-}
-
-fn read_all(
-    sheet: &BoardSheet,
-    cells: &[(Square, &Cell)],
-    pictured: &[(Square, Ground)],
-    reader: &mut SquareReader,
-) -> Vec<TypedCell> {
-    let pictures = sheet.pictured();
-    let mut typed = Vec::new();
-    for one_square in cells.chunk_by(|(a, _), (b, _)| a == b) {
-        reader.open = None;
-        for &(square, cell) in one_square {
-            let is_picture = pictures.contains(&cell.at);
-            let is_broken = !is_picture && matches!(cell.value, CellValue::Error(_));
-            let lost_picture = pictured.iter().find(|(at, _)| is_broken && *at == square).map(|(_, ground)| *ground);
-            let text = match lost_picture {
-                Some(ground) => reader.read(&super::terrain_text(ground, &reader.words.terrains), &Inks::default()),
-                None if is_picture => SquareText::default(),
-                None => reader.read(&sheet.text(cell), &inks(sheet, cell.at, reader.words)),
-            };
-            let formula = if lost_picture.is_none() { cell.formula.clone() } else { None };
-            let is_number = !matches!(cell.value, CellValue::Text(_));
-            typed.push(TypedCell { at: cell.at, square, text, formula, is_number, is_picture, lost_picture });
-        }
-    }
-    typed
-}
-
-/// Warns of notes such as `Bastion`, in squares that nothing else gives any terrain.
-pub fn find_features(
-    sheet: &BoardSheet,
-    cells: &[TypedCell],
-    ground: &BTreeMap<Square, Ground>,
-    problems: &mut Problems,
-) {
-    for cell in cells.iter().filter(|cell| !ground.contains_key(&cell.square)) {
-        for note in cell.text.notes.iter().filter(|note| !note.contains(':')) {
-            let Some(like) = feature(note, sheet.terrains) else { continue };
-            let note = short(note);
-            let fix = format!(
-                "The nearest is \"{like}\": add that on a line of its own, give this a row on a Terrain \
-                 sheet, or start this with \"Note:\"."
-            );
-            let square = cell.square;
-            problems.warn(
-                sheet.place(cell.at),
-                format!("\"{note}\" is no terrain that the rules know, so {square} is open ground. {fix}"),
-            );
-        }
-    }
-}
-
-/// Complains of troops that are typed just off the field.
-fn find_strays(sheet: &BoardSheet, field: &Field, words: &Vocabulary, nations: &NationList, problems: &mut Problems) {
-    for cell in sheet.cells_in(field.surroundings()).filter(|cell| !field.range.contains(cell.at)) {
-        let CellValue::Text(text) = &cell.value else { continue };
-        // Without a colon or a count, it is more likely the caption of a legend.
-        let has_colon = text.contains([':', '：']);
-        if !has_colon && !text.contains(|c: char| c.is_ascii_digit()) {
-            continue;
-        }
-        let mut reader =
-            SquareReader { words, nations: &mut nations.clone(), inference: &Inference::default(), open: None };
-        let text = reader.read(text, &inks(sheet, cell.at, words));
-        let may_be_in_battle = |nation: usize| nation < nations.all.len() || nations.all.len() < 2;
-        if text.troops.iter().any(|(nation, _)| may_be_in_battle(*nation)) {
-            let message = format!(
-                "These troops are just outside the field, which is {}. Move them onto it, or well away from \
-                 it if they are not in this battle.",
-                field.range
-            );
-            if has_colon {
-                problems.error(sheet.place(cell.at), message)
-            } else {
-                problems.warn(sheet.place(cell.at), message)
-            }
-        }
     }
 }

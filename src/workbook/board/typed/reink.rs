@@ -4,17 +4,27 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::TypedCell;
-use crate::engine::battle::{NationColour, Square};
+use super::refill::{Refill, rgb};
+use crate::engine::battle::Square;
 use crate::workbook::board::write::FieldedUnit;
-use crate::xlsx::{self, Inking};
+use crate::xlsx::{Inking, Rgb};
 
 /// The text to write in a cell of this square, which held `old`, and its inks. The troops of a nation that goes by
-/// its colour lose the name before them.
-pub fn reinked(text: &str, old: Option<&TypedCell>, square: Square, fielded: &[FieldedUnit]) -> (String, Inking) {
+/// its colour, or by its fill, lose the name before them.
+pub fn reinked(
+    text: &str,
+    old: Option<&TypedCell>,
+    square: Square,
+    fielded: &[FieldedUnit],
+    refill: Option<Refill>,
+) -> (String, Inking) {
     let wing = fielded.iter().filter(|unit| unit.square == square);
     // Beside a name, colour is not read, so a wing goes by colour only if all of it can.
-    let inks: BTreeMap<&str, NationColour> =
-        wing.map(|unit| Some((unit.nation, unit.ink?))).collect::<Option<_>>().unwrap_or_default();
+    let on_livery = refill.filter(|refill| refill.livery.is_some_and(|livery| livery.tells_side)).map(Refill::ink);
+    let inks: BTreeMap<&str, Rgb> = wing
+        .map(|unit| Some((unit.nation, unit.ink.map(rgb).or(on_livery)?)))
+        .collect::<Option<_>>()
+        .unwrap_or_default();
     let mut struck: Vec<_> = old.map_or(Vec::new(), |cell| cell.text.struck.iter().collect());
 
     let mut new = String::new();
@@ -28,18 +38,20 @@ pub fn reinked(text: &str, old: Option<&TypedCell>, square: Square, fielded: &[F
             let (_, crossed_out) = struck.remove(index);
             inking.struck.extend(crossed_out.iter().map(shifted));
             new.push_str(piece);
-        } else if let Some((list, NationColour([red, green, blue]))) = inked_list(bare, &inks) {
-            let colour = xlsx::Rgb(u32::from_be_bytes([0, red, green, blue]));
+        } else if let Some((list, colour)) = inked_list(bare, &inks) {
             inking.coloured.push((shifted(&(0..list.len())), colour));
             new.push_str(&piece.replacen(bare, list, 1));
         } else {
             new.push_str(piece);
         }
     }
+    if let Some(refill) = refill {
+        inking.coloured.push((0..new.len(), refill.ink()));
+    }
     (new, inking)
 }
 
 /// The list in `Red: 2 Inf`, and its ink, if that nation goes by its colour.
-fn inked_list<'t>(piece: &'t str, inks: &BTreeMap<&str, NationColour>) -> Option<(&'t str, NationColour)> {
+fn inked_list<'t>(piece: &'t str, inks: &BTreeMap<&str, Rgb>) -> Option<(&'t str, Rgb)> {
     inks.iter().find_map(|(name, ink)| Some((piece.strip_prefix(name)?.strip_prefix(": ")?, *ink)))
 }

@@ -1,22 +1,22 @@
-//! Whose troops are that have no `Side:` before them: by a name without the colon, or by the colour of the words.
+//! Whose troops are that have no `Side:` before them: by a name without the colon, or by the colour of the words or
+//! of their cell.
 
 use std::borrow::Cow;
 
 use super::list::Item;
-use super::split_brackets;
 use super::text::SquareReader;
+use super::{SquareText, split_brackets};
 use crate::engine::battle::{Ground, NationColour, Quality};
 use crate::words::{Worded, capitalised, same};
 use crate::workbook::board::colour::difference;
-use crate::workbook::board::nations::{KnownNation, NationId};
+use crate::workbook::board::nations::{KnownNation, NationId, SideFill};
 use crate::workbook::board::{Colour, Hue};
 
 /// How far to go in finding a side for troops. Each step is taken only while the board lacks two armies, so that a
 /// note on a board that has them never raises a third.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum SideSearch {
     /// Nations that are known by other means.
-    #[default]
     Known,
     /// The name of a colour, or coloured words.
     Colours,
@@ -24,16 +24,22 @@ pub enum SideSearch {
     Black,
     /// Any name.
     Names,
+    /// The fill of the cell, whatever the colour of the words.
+    Fills,
 }
 
 /// What a first reading of the board, with its shapes, has found.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Inference {
     pub search: SideSearch,
     /// The names of all the nations.
     pub known: Vec<String>,
     /// The nations that had troops. Words in their colours are captions and notes.
     pub present: Vec<String>,
+}
+
+impl Inference {
+    pub const NONE: Self = Self { search: SideSearch::Known, known: Vec::new(), present: Vec::new() };
 }
 
 /// The side of some troops, with the terrain that was typed before it.
@@ -93,6 +99,19 @@ impl SquareReader<'_> {
         self.sided(side, piece.replace(&format!(" {side} "), " ").into(), false)
     }
 
+    /// `Woods Bluderia: 2 Inf` passes for a side of its own until a later square shows that Bluderia is one.
+    pub(super) fn forget_sides_with_terrain(&mut self) {
+        if self.nations.is_closed || self.nations.is_settled || self.nations.all.len() <= 2 {
+            return;
+        }
+        let has_terrain = |name: &String| {
+            let mut cuts = name.match_indices(' ').map(|(at, _)| name.split_at(at));
+            cuts.any(|(lead, rest)| self.nations.find(rest).is_some() && self.terrain(lead).is_some())
+        };
+        let false_sides: Vec<String> = self.nations.names().map(str::to_owned).filter(has_terrain).collect();
+        self.nations.all.retain(|nation| !false_sides.contains(&nation.name));
+    }
+
     /// The troops, if `name` can be a side and `list` is surely troops.
     fn sided<'t>(&mut self, name: &'t str, list: Cow<'t, str>, is_apart: bool) -> Option<SidedTroops<'t>> {
         let known = self.known_side(name);
@@ -125,11 +144,11 @@ impl SquareReader<'_> {
             && name.split(' ').count() <= MOST_WORDS_IN_SIDE
             && Quality::from_word(name).is_none()
             && self.words.terrain(name).is_none()
-            && !self.reads_as_troops(name)
+            && !self.words.reads_as_troops(name)
     }
 
     /// `Red general wounded` is a remark, and not a general of that name.
-    fn is_surely_troops(&self, list: &str) -> bool {
+    pub(super) fn is_surely_troops(&self, list: &str) -> bool {
         let is_sure = |(_, troop): &Item| {
             troop.listed.is_some() || troop.name.as_deref().is_none_or(|name| name.contains(char::is_uppercase))
         };
@@ -137,8 +156,57 @@ impl SquareReader<'_> {
         !items.is_empty() && items.iter().all(|item| item.as_ref().is_ok_and(is_sure))
     }
 
+    /// The nation that the colour of these words, or of their cell, stands for.
+    pub(super) fn side_by_look(
+        &mut self,
+        list: &str,
+        ink: Option<NationColour>,
+        text: &mut SquareText,
+    ) -> Option<NationId> {
+        if self.inference.search != SideSearch::Fills
+            && let Some(nation) = ink.and_then(|ink| self.inked_in(ink, list))
+        {
+            return Some(nation);
+        }
+        // In a cell that names a side, the fill is only ornament.
+        if !text.troops.is_empty() && !text.goes_by_fill {
+            return None;
+        }
+        let nation = self.filled_with(self.fill?, list)?;
+        text.goes_by_fill = true;
+        Some(nation)
+    }
+
+    /// The nation whose troops stand in cells of this colour.
+    fn filled_with(&mut self, fill: NationColour, list: &str) -> Option<NationId> {
+        let is_searching = self.inference.search == SideSearch::Fills;
+        let hue = Hue::of_uniform(fill);
+        let mut alike = Vec::new();
+        for (id, nation) in self.nations.all.iter().enumerate() {
+            let own = match nation.livery {
+                Some(livery) if livery.tells_side => Some(livery.fill),
+                _ if is_searching => nation.colour.map(Colour::rgb),
+                _ => None,
+            };
+            if let Some(own) = own.filter(|own| Hue::of_uniform(*own) == hue) {
+                alike.push((difference(own, fill), id));
+            }
+        }
+        let nearest = alike.into_iter().min().map(|(_, id)| id);
+        if nearest.is_some_and(|id| self.nations.all[id].livery.is_some_and(|livery| livery.tells_side)) {
+            return nearest;
+        }
+        if !is_searching || !self.is_surely_troops(list) {
+            return None;
+        }
+
+        let id = nearest.or_else(|| self.nations.find_or_add(&capitalised(hue.word())))?;
+        self.nations.all[id].livery = Some(SideFill { fill, tells_side: true });
+        Some(id)
+    }
+
     /// The nation whose troops are typed in this colour.
-    pub(super) fn inked_in(&mut self, ink: NationColour, list: &str) -> Option<NationId> {
+    fn inked_in(&mut self, ink: NationColour, list: &str) -> Option<NationId> {
         let nearest = self.nearest_in_ink(ink);
         if let Some(id) = nearest
             && self.nations.all[id].ink.is_some()
@@ -181,7 +249,9 @@ impl SquareReader<'_> {
         if hue != Hue::Black {
             return self.inference.search > SideSearch::Known;
         }
-        let has_coloured_enemy = self.nations.all.iter().any(|nation| nation.ink.is_some());
+        // White words are white so as to show on a dark fill.
+        let mut inks = self.nations.all.iter().filter_map(|nation| nation.ink);
+        let has_coloured_enemy = inks.any(|ink| Hue::of(ink) != Hue::White);
         self.inference.search == SideSearch::Black && has_coloured_enemy
     }
 }

@@ -47,12 +47,15 @@ const FEATURES: [(Terrain, &str); 9] = [
     (Terrain::Impassable, "sea ocean pond pool loch lagoon mere chasm precipice"),
 ];
 
-const SYMBOLS: [(Terrain, &str); 5] = [
-    (Terrain::Woods, "🌲🌳🌴"),
+const SYMBOLS: [(Terrain, &str); 8] = [
+    (Terrain::Woods, "🌲🌳🌴🎄"),
     (Terrain::Hill, "⛰🏔🗻"),
-    (Terrain::Town, "🏠🏡🏘🏰⛪"),
+    (Terrain::Town, "🏠🏡🏘🏚🛖🏰🏯⛪🕌"),
     (Terrain::Camp, "⛺🏕"),
-    (Terrain::River, "🌊"),
+    (Terrain::River, "🌊💧"),
+    (Terrain::Bridge, "🌉"),
+    (Terrain::Rough, "🪨"),
+    (Terrain::Enclosure, "🌾🌽"),
 ];
 
 /// Whether a word in lower case makes a phrase a remark.

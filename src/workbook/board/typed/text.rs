@@ -1,15 +1,16 @@
-//! The text of one cell, cut into terrain, troops and the player's notes, and put together again with other troops.
+//! Cutting the text of one cell into terrain, troops and the player's notes.
 
-use std::ops::Range;
-
+use super::doubts::{CellDoubt, DoubtKind};
 use super::inked::Inked;
-use super::list::{Item, SLIP_LIKENESS};
+use super::list::SLIP_LIKENESS;
 use super::sides::{Inference, SidedTroops, TypedSide, starts_with_digit};
-use super::{Vocabulary, feature, terrain_like, tidy, top_level};
-use crate::engine::battle::{Ground, NationColour, Troops};
+use super::signs::SignLegend;
+use super::{SquareText, Vocabulary, tidy, top_level};
+use crate::engine::battle::{Ground, NationColour, Square};
 use crate::words::{closest, fold, same};
-use crate::workbook::board::memory::BoardEdition;
 use crate::workbook::board::nations::{NationId, NationList};
+use crate::workbook::board::oversights::Insight;
+use crate::workbook::board::sheet::BoardSheet;
 use crate::xlsx::Inks;
 
 /// What comes before the colon of a note, and so is never a side.
@@ -19,35 +20,12 @@ const NOTES: [&str; 10] = ["note", "nb", "remark", "comment", "memo", "reminder"
 const MOST_COLONS: usize = 4;
 const MOST_BREAKS_IN_HEAD: usize = 5;
 const MOST_BREAKS_IN_NOTE: usize = 6;
-const MOST_WORDS: usize = 40;
+pub const MOST_WORDS: usize = 40;
 /// How many letters of the player's text a message quotes.
 const MOST_QUOTED: usize = 60;
 
 pub fn is_note(head: &str) -> bool {
     NOTES.iter().any(|note| same(note, head))
-}
-
-/// A line, or what stands between semicolons.
-#[derive(Clone, Debug)]
-struct TextPiece {
-    /// As typed. Of a piece with troops, only the terrain that came before the side's name.
-    kept: String,
-    has_troops: bool,
-    starts_line: bool,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct SquareText {
-    pieces: Vec<TextPiece>,
-    pub ground: Ground,
-    pub troops: Vec<(NationId, Item)>,
-    pub notes: Vec<String>,
-    /// One of the notes would be troops if its side were known.
-    pub lacks_side: bool,
-    /// What a rewriting keeps that is crossed out: each piece, and where in it.
-    pub struck: Vec<(String, Vec<Range<usize>>)>,
-    pub errors: Vec<String>,
-    pub warnings: Vec<String>,
 }
 
 /// A list that the next piece may go on with.
@@ -60,13 +38,25 @@ pub struct OpenList {
 }
 
 pub struct SquareReader<'a> {
+    pub sheet: &'a BoardSheet<'a>,
     pub words: &'a Vocabulary,
+    pub legend: &'a SignLegend,
     pub nations: &'a mut NationList,
     pub inference: &'a Inference,
+    /// The square whose cell is being read, if it is one.
+    pub square: Option<Square>,
+    /// That cell's fill, if it could tell a side.
+    pub fill: Option<NationColour>,
     pub open: Option<OpenList>,
 }
 
 impl SquareReader<'_> {
+    /// A reader for words that are in no square.
+    pub fn elsewhere<'b>(&'b self, nations: &'b mut NationList) -> SquareReader<'b> {
+        const PLAIN: &Inference = &Inference::NONE;
+        SquareReader { nations, inference: PLAIN, square: None, fill: None, open: None, ..*self }
+    }
+
     pub fn read(&mut self, cell: &str, inks: &Inks) -> SquareText {
         let mut text = SquareText::default();
         let mut inks = inks.letters();
@@ -85,7 +75,7 @@ impl SquareReader<'_> {
                 let ink = if names_a_side { None } else { inked.colour };
                 let lead = self.piece(tidy(&inked.live).trim(), ink, &mut text);
                 for words in &inked.struck {
-                    text.warnings.extend(self.left_out(&typed[words.clone()]));
+                    text.doubts.extend(self.doubt_of_struck(&tidy(typed[words.clone()].trim_matches([',', ' ']))));
                 }
                 text.keep(typed, lead, &inked.struck, start == 0);
                 start = end + width;
@@ -94,17 +84,15 @@ impl SquareReader<'_> {
         text
     }
 
-    /// The warning for crossed-out words that would have counted.
-    fn left_out(&self, words: &str) -> Option<String> {
-        let words = tidy(words.trim_matches([',', ' ']));
-        let list = words.rsplit(':').next().unwrap_or(&words).trim();
-        let would_count =
-            self.looks_like_troops(list) || self.words.terrain(&words).is_some_and(|ground| !ground.is_open());
-        if !would_count {
-            return None;
-        }
-        let words = short(&words);
-        Some(format!("\"{words}\" is crossed out, so it is left out. Delete it, or take off the strikethrough."))
+    /// Whether a battle under way does without these words of this square.
+    fn overlooks(&self, needed: Insight, words: &str) -> bool {
+        self.square.is_some()
+            && self.sheet.oversights.covers_before(needed, self.square, &format!("\"{}\"", short(words)))
+    }
+
+    /// The terrain that the whole text names, in words or in the legend's signs.
+    pub(super) fn terrain(&self, text: &str) -> Option<Ground> {
+        self.words.terrain(text).or_else(|| self.words.terrain(&self.legend.spell_out(text, self.words)?))
     }
 
     /// Takes in one piece. If it is troops, gives the terrain that stood before them.
@@ -130,28 +118,26 @@ impl SquareReader<'_> {
     /// A piece with no colon. `open` is the list that it may go on with.
     fn unheaded(
         &mut self,
-        piece: &str,
+        typed: &str,
         open: Option<OpenList>,
         ink: Option<NationColour>,
         text: &mut SquareText,
     ) -> Option<String> {
+        let spelt = self.spelt_out(typed);
+        let piece = spelt.as_deref().unwrap_or(typed);
         let follows_comma = open.is_some_and(|open| open.has_comma);
         // A General Hill on Units does not stop `Hill` from being a hill.
         let is_terrain = self.words.terrains.find(piece).is_some() && !follows_comma;
-        let is_troops = !is_terrain && self.reads_as_troops(piece);
+        let is_troops = !is_terrain && self.words.reads_as_troops(piece);
         if !is_troops && let Some(ground) = self.words.terrain(piece) {
             text.ground |= ground;
-            if self.counts_troops(piece) {
-                let fix = "If it has troops in it, put them on a line of their own.";
-                text.warnings.push(format!("\"{}\" is taken as the name of a place. {fix}", short(piece)));
-            }
+            text.doubts.extend(self.doubt_of_place(piece).map(|kind| CellDoubt::new(typed, kind)));
             return None;
         }
 
-        let infers_sides = self.words.edition > BoardEdition::First;
-        if infers_sides
-            && !is_troops
+        if !is_troops
             && let Some(SidedTroops { side, list }) = self.named_without_colon(piece)
+            && !self.overlooks(Insight::Paint, typed)
         {
             text.ground |= side.ground;
             self.troops(side.nation, &list, false, text);
@@ -164,19 +150,40 @@ impl SquareReader<'_> {
                 return Some(String::new());
             }
         }
-        if infers_sides
-            && is_troops
-            && let Some(ink) = ink
-            && let Some(nation) = self.inked_in(ink, piece)
+        if is_troops && let Some(nation) = self.side_by_look(piece, ink, text).or_else(|| self.side_above(piece, text))
         {
             self.troops(nation, piece, false, text);
             return Some(String::new());
         }
 
-        text.notes.push(piece.to_owned());
+        text.notes.push(typed.to_owned());
         text.lacks_side |= self.ends_in_troops(piece);
-        text.warnings.extend(self.doubt(piece));
+        let described = spelt.as_deref().and_then(|words| self.doubt_of_description(words));
+        text.doubts.extend(described.or_else(|| self.doubt_of_note(piece)).map(|kind| CellDoubt::new(typed, kind)));
         None
+    }
+
+    /// The text in the legend's words, if it has signs and does not read as it stands.
+    fn spelt_out(&self, text: &str) -> Option<String> {
+        let spelt = self.legend.spell_out(text, self.words)?;
+        let counts = |text: &str| self.words.terrain(text).is_some() || self.words.reads_as_troops(text);
+        let is_overlooked = || counts(&spelt) && self.overlooks(Insight::Doubts, text);
+        if counts(text) || is_overlooked() { None } else { Some(spelt) }
+    }
+
+    /// Troops on a line of their own are taken to go with those above them, if those are all of one nation.
+    fn side_above(&self, piece: &str, text: &mut SquareText) -> Option<NationId> {
+        let &(nation, _) = text.troops.first()?;
+        let is_only_nation = text.troops.iter().all(|(other, _)| *other == nation);
+        let can_be_its_own = self.words.list(piece, Some(self.nations.name(nation))).iter().all(Result::is_ok);
+        if !is_only_nation || !can_be_its_own || !self.is_surely_troops(piece) || self.overlooks(Insight::Doubts, piece)
+        {
+            return None;
+        }
+        let name = self.nations.name(nation);
+        let told = format!("is taken as more troops of {name}. If not, put another side or \"Note:\" before it.");
+        text.doubts.push(CellDoubt::new(piece, DoubtKind::Guessed(told)));
+        Some(nation)
     }
 
     /// The nation that ends `head`, and any terrain before it: `Woods, Bluderia`.
@@ -187,20 +194,18 @@ impl SquareReader<'_> {
         head.rmatch_indices([' ', ',', ':']).take(MOST_BREAKS_IN_HEAD).find_map(|(at, _)| {
             let nation = self.nations.find(&head[at..])?;
             let lead = head[..at].trim_end_matches([' ', ',', ':', '-']);
-            Some(TypedSide { lead, ground: self.words.terrain(lead)?, nation })
+            Some(TypedSide { lead, ground: self.terrain(lead)?, nation })
         })
     }
 
     /// A piece with a colon, and no side that we know before it.
     fn headed(&mut self, piece: &str, head: &str, rest: &str, text: &mut SquareText) -> Option<String> {
-        let items = self.words.list(rest, None);
+        let spelt = self.spelt_out(rest).filter(|spelt| self.words.reads_as_troops(spelt));
+        let items = self.words.list(spelt.as_deref().unwrap_or(rest), None);
         if is_note(head) || fold(head).is_empty() {
             text.notes.push(piece.to_owned());
-            if self.reads_as_troops(rest) {
-                text.warnings.push(format!(
-                    "\"{}\" is kept as a note. If these are troops, put their side's name before the colon.",
-                    short(piece)
-                ));
+            if !is_note(head) {
+                text.doubts.extend(self.doubt_of_troops(rest).map(|kind| CellDoubt::new(piece, kind)));
             }
             return None;
         }
@@ -221,15 +226,14 @@ impl SquareReader<'_> {
 
         if !is_list && !self.is_slip_for_a_side(head) {
             text.notes.push(piece.to_owned());
-            if let Some(fix) = self.fix_for_headed_note(head, rest) {
-                text.warnings.push(format!("\"{}\" is kept as a note. {fix}", short(piece)));
-            }
+            text.doubts.extend(self.doubt_of_headed_note(head, rest).map(|kind| CellDoubt::new(piece, kind)));
             return None;
         }
 
         // What is left is troops of a new side, with perhaps some terrain before its name.
-        let (lead, name) = if let Some((lead, name)) = head.rsplit_once(',')
-            && let Some(ground) = self.words.terrain(lead)
+        let after_sign = head.split_once(' ').filter(|(sign, _)| self.legend.spell_out(sign, self.words).is_some());
+        let (lead, name) = if let Some((lead, name)) = head.rsplit_once(',').or(after_sign)
+            && let Some(ground) = self.terrain(lead)
         {
             text.ground |= ground;
             (lead, name)
@@ -257,25 +261,14 @@ impl SquareReader<'_> {
             && closest(name, self.nations.names()).is_some_and(|(_, likeness)| likeness >= SLIP_LIKENESS)
     }
 
-    /// What to tell the player of a note with a colon, if it may not have been meant as one.
-    fn fix_for_headed_note(&self, head: &str, rest: &str) -> Option<&'static str> {
-        if self.words.terrain(rest).is_some() {
-            Some("If it is terrain, put the terrain on a line of its own.")
-        } else if same(head, "terrain") {
-            Some("It is no terrain that the rules know.")
-        } else if self.looks_like_troops(rest) {
-            Some("It looks like troops. If it is not, start it with \"Note:\".")
-        } else {
-            None
-        }
-    }
-
     fn troops(&mut self, nation: NationId, list: &str, is_column: bool, text: &mut SquareText) {
         let is_nobody = matches!(fold(list).as_str(), "none" | "empty" | "nil");
-        for item in self.words.list(if is_nobody { "" } else { list }, Some(self.nations.name(nation))) {
+        let meant = self.spelt_out(list.trim()).or_else(|| self.with_general_whole(list));
+        let meant = if is_nobody { "" } else { meant.as_deref().unwrap_or(list) };
+        for item in self.words.list(meant, Some(self.nations.name(nation))) {
             match item {
                 Ok(item) => {
-                    text.warnings.extend(self.swallowing(&item, list));
+                    text.doubts.extend(self.doubt_of_general(&item, meant));
                     text.troops.push((nation, item));
                 }
                 Err(fault) => text.errors.push(self.words.explain(fault)),
@@ -285,71 +278,17 @@ impl SquareReader<'_> {
         self.open = (has_comma || is_column).then_some(OpenList { nation, is_column, has_comma });
     }
 
-    /// The warning for a general whose name may have run on into the next item.
-    fn swallowing(&self, (_, troop): &Item, list: &str) -> Option<String> {
-        if troop.kind != Troops::GENERAL || troop.listed.is_some() {
-            return None;
-        }
-        let name = troop.name.as_deref()?;
-        let word = self.words.swallowed_by(name)?;
-        let quoted = format!("\"{}\"", name.replace('"', "\"\""));
-        if list.contains(&quoted) {
-            return None;
-        }
-        Some(format!(
-            "\"{name}\" is taken as the name of one general. If \"{word}\" is troops, put a comma before it. \
-             If not, put the name in quotes."
-        ))
+    /// The list with `Gen "Hatch / Art"` for `Gen Hatch / Art`, if its battle began with a general of that name.
+    fn with_general_whole(&self, list: &str) -> Option<String> {
+        let (item, name) = self.words.general_with_stroke(list)?;
+        self.overlooks(Insight::Paint, item).then(|| list.replacen(name, &format!("\"{name}\""), 1))
     }
 
     /// Whether it is troops but for what may be a side's name at either end.
     fn ends_in_troops(&self, piece: &str) -> bool {
         let cuts = piece.match_indices([' ', '-', '(']).take(MOST_BREAKS_IN_NOTE);
         let lists = cuts.flat_map(|(at, _)| [&piece[..at], &piece[at + 1..]]).chain([piece]);
-        !piece.starts_with('(') && lists.into_iter().any(|list| self.reads_as_troops(list))
-    }
-
-    pub(super) fn reads_as_troops(&self, piece: &str) -> bool {
-        let items = self.words.list(piece, None);
-        !items.is_empty() && items.iter().all(Result::is_ok)
-    }
-
-    fn looks_like_troops(&self, piece: &str) -> bool {
-        let words: Vec<&str> = piece.split([' ', ',']).take(MOST_WORDS).collect();
-        let is_counted = |pair: &[&str]| pair[0].parse::<u16>().is_ok() && self.words.slip_for(pair[1]).is_some();
-        let is_slip = words.len() <= 3 && piece.len() > 4 && self.words.slip_for(piece).is_some();
-        is_slip || words.windows(2).any(is_counted) || self.words.list(piece, None).iter().any(Result::is_ok)
-    }
-
-    /// Whether a number has a type of troops after it, with a word at most between them.
-    fn counts_troops(&self, piece: &str) -> bool {
-        let words = piece.split([' ', ',']).take(MOST_WORDS).skip_while(|word| word.parse::<u8>().is_err());
-        words.skip(1).take(2).any(|word| self.words.troops.find(word).is_some())
-    }
-
-    /// Whether it is a side's name, a space and something like a list.
-    fn lacks_only_a_colon(&self, piece: &str) -> bool {
-        let Some((side, list)) = piece.split_once(' ') else { return false };
-        self.nations.find(side).is_some() && (starts_with_digit(list) || self.reads_as_troops(list))
-    }
-
-    /// The warning for a note that may not have been meant as one.
-    fn doubt(&self, piece: &str) -> Option<String> {
-        let shown = short(piece);
-        let may_be_troops = !piece.starts_with('(')
-            && (self.looks_like_troops(piece) || self.counts_troops(piece) || self.lacks_only_a_colon(piece));
-        if may_be_troops {
-            let side = self.nations.names().next().unwrap_or("Red");
-            return Some(format!(
-                "\"{shown}\" looks like troops but is kept as a note. Troops need their side and a colon before them, \
-                 as in \"{side}: 2 Inf, 1 Cav\". To keep the note without this warning, start it with \"Note:\"."
-            ));
-        }
-        let near = terrain_like(piece, &self.words.terrains)?;
-        if feature(piece, &self.words.terrains).is_some() {
-            return None;
-        }
-        Some(format!("\"{shown}\" is kept as a note. Did you mean \"{near}\"? If not, start it with \"Note:\"."))
+        !piece.starts_with('(') && lists.into_iter().any(|list| self.words.reads_as_troops(list))
     }
 }
 
@@ -381,65 +320,4 @@ fn semicolons(line: &str) -> impl Iterator<Item = (usize, usize)> {
 /// As much of a text as a message quotes.
 pub fn short(text: &str) -> String {
     text.trim().chars().take(MOST_QUOTED).collect()
-}
-
-impl SquareText {
-    /// Adds a piece as it was typed or, if it is troops, their `lead` and those that are crossed out.
-    fn keep(&mut self, typed: &str, lead: Option<String>, struck: &[Range<usize>], starts_line: bool) {
-        let Some(lead) = lead else {
-            let indent = typed.len() - typed.trim_start().len();
-            let struck: Vec<_> = struck.iter().map(|words| words.start - indent..words.end - indent).collect();
-            if !struck.is_empty() {
-                self.struck.push((typed.trim().to_owned(), struck));
-            }
-            self.pieces.push(TextPiece { kept: typed.to_owned(), has_troops: false, starts_line });
-            return;
-        };
-        self.pieces.push(TextPiece { kept: lead, has_troops: true, starts_line });
-        let struck = struck.iter().map(|words| typed[words.clone()].trim_matches([',', ' ']));
-        for words in struck.filter(|words| words.contains(char::is_alphabetic)) {
-            self.keep(words, None, std::slice::from_ref(&(0..words.len())), false);
-        }
-    }
-
-    /// The pieces as typed, without their troops or anything that is crossed out.
-    pub fn kept(&self) -> impl Iterator<Item = &str> {
-        let pieces = self.pieces.iter().map(|piece| piece.kept.trim());
-        pieces.filter(|piece| self.struck.iter().all(|(struck, _)| struck != piece))
-    }
-
-    pub fn has_troops(&self) -> bool {
-        self.pieces.iter().any(|piece| piece.has_troops)
-    }
-
-    /// The text with these lines where its troops were, or after the rest if it had none.
-    pub fn with_troops(&self, troops: &[String]) -> String {
-        let mut unplaced = troops;
-        let mut lines: Vec<String> = Vec::new();
-        for line in self.pieces.chunk_by(|_, next| !next.starts_line) {
-            if !line.iter().any(|piece| piece.has_troops) {
-                lines.push(line.iter().map(|piece| piece.kept.as_str()).collect::<Vec<_>>().join(";"));
-                continue;
-            }
-            let mut parts = Vec::new();
-            for piece in line {
-                let kept = piece.kept.trim();
-                if !kept.is_empty() {
-                    parts.push(kept.to_owned());
-                }
-                if piece.has_troops && !unplaced.is_empty() {
-                    parts.push(unplaced.join("\n"));
-                    unplaced = &[];
-                }
-            }
-            if !parts.is_empty() {
-                lines.push(parts.join("; "));
-            }
-        }
-        while lines.last().is_some_and(|line| line.trim().is_empty()) {
-            lines.pop();
-        }
-        lines.extend_from_slice(unplaced);
-        lines.join("\n")
-    }
 }

@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use unicode_width::UnicodeWidthStr;
 
+use super::refill::Refill;
 use super::reink::reinked;
-use super::text::SquareText;
-use super::{Troop, TypedCell, terrain_text, wings};
+use super::{SquareText, Troop, TypedCell, is_number, terrain_text, wings};
 use crate::engine::battle::{Ground, Square};
 use crate::problem::{Location, Problems};
 use crate::workbook::board::write::FieldedUnit;
 use crate::workbook::board::{Board, Medium};
-use crate::xlsx::{CellRange, CellRef, EMU_PER_PIXEL, Edit, Emu, Rect};
+use crate::xlsx::{CellRange, CellRef, Content, EMU_PER_PIXEL, Edit, Emu, Point, Rect};
 
 /// The room that a letter and a line of ordinary text take.
 const LETTER: Emu = 7 * EMU_PER_PIXEL;
@@ -61,6 +61,10 @@ pub fn write_cells(
         if before == after && !ground.contains_key(&square) {
             continue;
         }
+        let refill = Refill::of(board, square, fielded);
+        if let Some(refill) = refill {
+            refill.apply(board, square, edit);
+        }
         let cells = SquareCells::of(board, square);
         for (at, RetypedCell { text, wraps }) in cells.retyped(ground.get(&square).copied(), &after) {
             let old = cells.filled.iter().find(|cell| cell.at == at);
@@ -74,11 +78,13 @@ pub fn write_cells(
                 );
                 formulas.push((place, format!("={formula}")));
             }
-            let (text, inking) = reinked(&text, old, square, fielded);
+            let (text, inking) = reinked(&text, old, square, fielded, refill);
             edit.ink_cell(source.sheet, at, inking);
             if wraps && !text.is_empty() {
                 cells.make_room(at, &text, edit);
                 edit.set_wrapped_cell(source.sheet, at, text);
+            } else if let Some(number) = as_number(&text) {
+                edit.set_cell(source.sheet, at, Content::Number(number));
             } else {
                 edit.set_cell(source.sheet, at, text);
             }
@@ -87,9 +93,15 @@ pub fn write_cells(
     formulas
 }
 
+/// A number that troops have stood on is a number again when they leave, for the player's own rules and formulas.
+fn as_number(text: &str) -> Option<f64> {
+    text.parse().ok().filter(|number: &f64| is_number(text) && number.to_string() == text)
+}
+
 /// One square's cells.
 struct SquareCells<'a> {
     board: &'a Board,
+    /// From its first cell that is not hidden.
     range: CellRange,
     /// Those that hold something.
     filled: &'a [TypedCell],
@@ -100,7 +112,19 @@ impl<'a> SquareCells<'a> {
         let cells = &board.source.cells;
         let start = cells.partition_point(|cell| cell.square < square);
         let end = cells.partition_point(|cell| cell.square <= square);
-        Self { board, range: board.source.field.cells(square), filled: &cells[start..end] }
+        let mut range = board.source.field.cells(square);
+        let geometry = &board.source.geometry;
+        if !geometry.hides(range) && !board.source.merges.iter().any(|merge| merge.contains(range.first)) {
+            let rect = geometry.rect(range);
+            range.first = geometry.cell_at(Point { x: rect.left, y: rect.top });
+        }
+        Self { board, range, filled: &cells[start..end] }
+    }
+
+    /// Whether words in this cell would be lost to sight in a square that can be seen.
+    fn is_hidden(&self, at: CellRef) -> bool {
+        let geometry = &self.board.source.geometry;
+        geometry.hides(self.block(at)) && !geometry.hides(self.range)
     }
 
     /// Each cell that changes, with its new text.
@@ -125,7 +149,7 @@ impl<'a> SquareCells<'a> {
 
         let lines = self.lines(ground, wings, Emu::MAX);
         if !lines.is_empty() {
-            let (at, text) = match self.filled.iter().find(|cell| cell.text.has_troops()) {
+            let (at, text) = match self.filled.iter().find(|cell| cell.text.has_troops() && !self.is_hidden(cell.at)) {
                 Some(cell) => (cell.at, cell.text.with_troops(&lines)),
                 None => self.home(&lines),
             };
@@ -150,7 +174,8 @@ impl<'a> SquareCells<'a> {
     fn free_rows(&self, changes: &BTreeMap<CellRef, RetypedCell>, wanted: usize) -> Vec<u32> {
         let stays_filled = |cell: &TypedCell| changes.get(&cell.at).is_none_or(|change| !change.text.is_empty());
         let is_free = |row: &u32| !self.filled.iter().any(|cell| cell.at.row == *row && stays_filled(cell));
-        (self.range.first.row..=self.range.last.row).filter(is_free).take(wanted).collect()
+        let is_seen = |row: &u32| !self.is_hidden(CellRef::new(*row, self.range.first.col));
+        (self.range.first.row..=self.range.last.row).filter(is_free).filter(is_seen).take(wanted).collect()
     }
 
     /// The cell for troops that have come to a square: the first that is empty, or else the first with plain text.
@@ -158,8 +183,12 @@ impl<'a> SquareCells<'a> {
         let CellRange { first, last } = self.range;
         let filled: BTreeSet<CellRef> = self.filled.iter().map(|cell| cell.at).collect();
         let all = (first.row..=last.row).flat_map(|row| (first.col..=last.col).map(move |col| CellRef::new(row, col)));
-        let empty = all.take(MOST_SEARCHED).find(|at| !filled.contains(at) && self.block(*at).first == *at);
-        let plain = self.filled.iter().min_by_key(|cell| (cell.is_picture, cell.formula.is_some(), cell.is_number));
+        let is_free = |at: &CellRef| !filled.contains(at) && self.block(*at).first == *at && !self.is_hidden(*at);
+        let empty = all.take(MOST_SEARCHED).find(is_free);
+        let plain = self
+            .filled
+            .iter()
+            .min_by_key(|cell| (cell.is_picture, self.is_hidden(cell.at), cell.formula.is_some(), cell.is_number));
         match (empty, plain) {
             (None, Some(cell)) => (cell.at, cell.text.with_troops(lines)),
             (empty, _) => (empty.unwrap_or(first), SquareText::default().with_troops(lines)),
@@ -187,7 +216,7 @@ impl<'a> SquareCells<'a> {
         };
         let has_shapes = source.tokens.iter().any(Option::is_some)
             || source.drawing.fixtures.iter().any(|fixture| is_in_the_way(fixture.bounds));
-        if lack > 0 && !has_shapes {
+        if lack > 0 && !has_shapes && !source.geometry.hides(block) {
             edit.raise_row(source.sheet, block.last.row, source.geometry.row_height(block.last.row) + lack);
         }
     }
