@@ -23,6 +23,9 @@ pub struct BoardView {
     /// What is typed in the squares that is neither troops nor terrain.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<NoteView>,
+    /// What the workbook says that the rules in force never read.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub no_effect: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -86,6 +89,7 @@ impl OpenBattle {
             preset: battle.preset.word(),
             finished: battle.is_finished(),
             notes: battle.board.notes().map(|(at, it)| NoteView { square: at.to_string(), text: it.into() }).collect(),
+            no_effect: self.without_effect(),
         }
     }
 

@@ -1,10 +1,10 @@
 //! Changes that a player asks a front end to make in the workbook, just as they would have made them by hand.
 
-use super::board::{self, Adoption};
+use super::board::{self, Adoption, Hue};
 use super::fill::{Amended, RowChange, fill, find, typed};
 use super::sheets::{
-    self, Column, DropDownWords, EventsColumn, NotesColumn, OrdersColumn, RulesColumn, SidesColumn, Table, TableWriter,
-    TerrainColumn, TroopsColumn, UnitsColumn, WorkbookSetting,
+    self, Column, DropDownWords, EventsColumn, KeyHeading, NotesColumn, OrdersColumn, RulesColumn, SidesColumn, Table,
+    TableWriter, TerrainColumn, TroopsColumn, UnitsColumn, WorkbookSetting,
 };
 use super::{HouseSheet, WorkbookBattle, WorkbookReading};
 use crate::engine::battle::Setup;
@@ -175,21 +175,35 @@ impl WorkbookBattle {
 }
 
 fn rename_in_tables<'b>(book: &'b Book, old: &str, new: &str) -> Edit<'b> {
+    let whole_cell = |text: &str| {
+        // A name that is only our guess keeps its question mark.
+        let mark = if text.ends_with('?') && !old.ends_with('?') { "?" } else { "" };
+        if same(text.trim_end_matches('?'), old) { format!("{new}{mark}") } else { text.to_owned() }
+    };
+    // The Key may say whose troops a shape stands for, as in `Blue: cavalry`.
+    let meaning = |text: &str| match text.split_once(' ') {
+        _ if text.contains(':') => relabelled(text, old, new),
+        Some((side, troops)) if same(side, old) && Hue::from_word(side).is_some() => format!("{new}: {troops}"),
+        _ => text.to_owned(),
+    };
     let mut edit = Edit::new(book);
-    rename(book, &[SidesColumn::Side, SidesColumn::AllyOf], old, new, &mut edit);
-    rename(book, &[UnitsColumn::Side], old, new, &mut edit);
-    rename(book, &[OrdersColumn::Side], old, new, &mut edit);
+    reword(book, &[SidesColumn::Side, SidesColumn::AllyOf], &whole_cell, &mut edit);
+    reword(book, &[UnitsColumn::Side], &whole_cell, &mut edit);
+    reword(book, &[OrdersColumn::Side], &whole_cell, &mut edit);
+    reword(book, &[KeyHeading::Means], &meaning, &mut edit);
     edit
 }
 
-/// Writes `new` in each cell of these columns that says `old`, if the workbook has their table.
-fn rename<C: Column>(book: &Book, columns: &[C], old: &str, new: &str, edit: &mut Edit) {
+/// Writes each cell of these columns that `change` makes something else of, if the workbook has their table.
+fn reword<C: Column>(book: &Book, columns: &[C], change: &dyn Fn(&str) -> String, edit: &mut Edit) {
     let Some(table) = find::<C>(book) else { return };
     let mut writer = TableWriter::new(&table);
     for row in table.rows() {
         for &column in columns {
-            if same(&row.text(column), old) {
-                writer.set(row.number, column, new.into(), edit);
+            let text = row.text(column);
+            let changed = change(&text);
+            if changed != text {
+                writer.set(row.number, column, changed.into(), edit);
             }
         }
     }

@@ -344,7 +344,7 @@ map: MapView | null, summary: string,
 /**
  * Words on the field that have no effect on the battle, each with its square.
  */
-notes: Array<string>, doubts: Array<Doubt>,
+notes: Array<string>, without_effect: Array<string>, doubts: Array<Doubt>,
 /**
  * The nations that troops could be given to.
  */

@@ -34,11 +34,11 @@ inBrowsers((test) => {
     await player.fill("Whose", side);
     await player.fill("Troops to add", "1 old guard");
     await player.press("Add");
-    // The Record holds the name of the file, so the program gets it under the same one.
-    await player.download("Download workbook", file);
+    // The Record holds the name of the file, so both get it under the same one. It has the seed too.
+    await player.choose(await player.download("Download workbook", file));
     await player.press("Battle");
     await player.press("Fight to the end");
-    player.program(`resolve ${file} --seed 7 -o fought.xlsx --csv out`);
+    player.program(`resolve ${file} -o fought.xlsx --csv out`);
     await player.assertWorkbookIs("fought.xlsx");
     assert.match(readFileSync(player.path("out/log.csv"), "utf8"), new RegExp(`The drums of ${side} beat`));
   });

@@ -42,6 +42,8 @@ await player.find("button", "Copy for a blog");
 await picture("write-up");
 
 await player.choose(player.copy("tests/habits/unlabelled-camp.xlsx"));
+await player.press("Confirm or change");
+await player.page.waitForSelector(".reading svg");
 await picture("reading");
 
 await player.leave();

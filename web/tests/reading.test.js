@@ -16,7 +16,6 @@ const READINGS = {
   "habits/general-swallows-gun": [{ c1: /Art.*Hatch|Hatch.*Art/ }],
   "habits/never-arrives": [{}, "can never come"],
   "habits/doom-stack": [{}, "over the stack limit"],
-  "tables/sheet-named-house-rules": [{}, "has the headings of Rules"],
   "tables/sides-no-heading": [{}, "put headings such as Side"],
   "tables/typed-in-default-column": [{}, "To make break_at 30"],
   "tables/title-date": [{}, "2026-06-18"],
@@ -46,16 +45,16 @@ inBrowsers((test) => {
 
   test("painted squares, and trees in an ally's colour, are guessed at", async (player) => {
     await player.choose(player.copy("tests/habits/painted.xlsx"));
+    await player.press("Confirm or change");
     await player.page.waitForSelector(".reading svg");
     await player.inspect("painted");
     await player.press("Accept our guesses");
     assert.deepEqual((await checked(player)).terrain, { b1: ["woods"], d1: ["hill"] });
 
     await player.choose(player.copy("tests/habits/green-allies.xlsx"));
+    await player.press("Confirm or change");
     await player.page.waitForSelector(".reading svg");
     await player.inspect("allies");
-    await player.press("Use our best guess at the sides");
-    await player.inspect("allies-guessed");
     await player.press("Accept our guesses");
     assert.match(await player.contents("b1"), /^(?!.*Gen).*woods/i);
 
@@ -67,16 +66,18 @@ inBrowsers((test) => {
 
   test("unlabelled scenery is understood in one click, without a word of the Key or of flags", async (player) => {
     await player.choose(player.copy("tests/habits/unlabelled-camp.xlsx"));
+    await player.press("Confirm or change");
     await player.page.waitForSelector(".reading svg");
     await player.inspect("reading");
     assert.doesNotMatch(await player.text(), /\bKey\b|\bflag|--\w/);
-    await player.press("Accept our guesses");
+    await player.press("Accept our guesses", { gap: 250 });
     const { terrain, warnings } = await checked(player);
     assert.deepEqual([terrain, warnings], [{ b1: ["woods"], c1: ["camp"], d1: ["hill"] }, []]);
   });
 
   test("a doubt is answered against our guess, taken back, and the sides are named", async (player) => {
     await player.choose(player.copy("tests/habits/unlabelled-camp.xlsx"));
+    await player.press("Confirm or change");
     await player.page.select(".doubt select", "town");
     await player.idle();
     assert.match(await player.contents("b1"), /town/i);
@@ -85,7 +86,7 @@ inBrowsers((test) => {
     await player.press("Woods");
     await player.fill("Blue’s name", "Bluderia");
     const { terrain, sides } = await checked(player);
-    assert.deepEqual(terrain, { b1: ["woods"] });
+    assert.deepEqual(terrain, { b1: ["woods"], c1: ["camp"], d1: ["hill"] });
     assert.ok(sides.some((side) => side.name === "Bluderia"));
   });
 
@@ -99,6 +100,8 @@ inBrowsers((test) => {
     await player.page.mouse.move(x + 0.7 * width, y + 0.7 * height, { steps: 4 });
     await player.page.mouse.up();
     assert.match(await player.page.$eval(".marking-form input", (it) => it.value), /^[A-Z]+\d+:[A-Z]+\d+$/);
+    await player.fill("Its cells", "B2:C3");
+    await player.press("This is the field");
     await player.fill("Its cells", "B2:K7");
     await player.inspect("marking");
     await player.press("This is the field");

@@ -152,6 +152,18 @@ inBrowsers((test) => {
 
 inBrowsers(
   (test) => {
+    test("after a reload the page offers to reconnect to a file that was dropped on it", async (player) => {
+      await player.visit();
+      const input = await player.page.createCDPSession();
+      const data = { items: [], files: [player.path(player.copy("battles/village.xlsx"))], dragOperationsMask: 1 };
+      for (const type of ["dragEnter", "dragOver", "drop"])
+        await input.send("Input.dispatchDragEvent", { type, x: 400, y: 300, data });
+      await player.find("button", "Save to village.xlsx");
+      assert.doesNotMatch(await player.text(), /Reconnect/);
+      await player.reload();
+      await player.find("button", "Reconnect");
+    });
+
     test("on a telephone a double tap answers once, and the dice are in sight", async (player) => {
       await player.page.setViewport({ width: 390, height: 780, isMobile: true, hasTouch: true });
       const finger = { hand: "finger" };

@@ -2,7 +2,7 @@
 
 use super::ProgressListener;
 use super::campaign_view::EngagementView;
-use super::reading::in_one_line;
+use super::reading::{guess_in_one_line, in_one_line};
 use crate::app::{
     Alone, BatchView, BattleOptions, Error, ExtraOutputs, FileName, MemoryStore, OpenBatch, Separator, Store,
 };
@@ -48,7 +48,14 @@ fn view(heading: String, batch: &BatchView) -> BatchScreenView {
     let mut battles = Vec::new();
     for battle in &batch.battles {
         let mut account = vec![battle.told.clone()];
-        account.extend(battle.problems.iter().map(in_one_line));
+        for problem in &battle.problems {
+            let line = if problem.is_guess {
+                format!("We guessed. {}", guess_in_one_line(problem))
+            } else {
+                in_one_line(problem)
+            };
+            account.push(line);
+        }
         battles.push(EngagementView { name: battle.battle.clone(), account, file: Some(battle.output.clone()) });
     }
 

@@ -149,7 +149,7 @@ impl BattleSession {
 
         match step {
             BattleStep::Fight { turns } => {
-                if self.play.is_some() {
+                if self.play.is_some() || (turns.is_none() && self.was_left_in_mid_turn()) {
                     let question = "Let your generals fight the rest of the battle? You cannot take command again.";
                     ask_first(consent, question.to_owned(), "Let them finish it")?;
                 }
@@ -181,6 +181,12 @@ impl BattleSession {
                 Ok(if is_before_any_die { Undoing::of_choice() } else { Undoing::Barred })
             }
         }
+    }
+
+    /// Whether a player has left a turn part played, and the commanders would not stop for them again.
+    fn was_left_in_mid_turn(&mut self) -> bool {
+        let Ok(open) = &mut self.read else { return false };
+        open.battle.begun().is_some() && !open.battle.commanders.0.contains(&Commander::Player)
     }
 
     /// Gives this commander to a side that has no seat.

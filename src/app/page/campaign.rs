@@ -81,7 +81,7 @@ impl PageSession {
         Ok(())
     }
 
-    pub(super) fn set_seed(&mut self, typed: Option<String>) {
+    fn set_seed(&mut self, typed: Option<String>) {
         if let Some(BattleHome::Campaign { seed, .. }) = &mut self.bookmark.home {
             *seed = typed;
         }

@@ -1,6 +1,7 @@
 //! Several copies of one campaign's workbook. They are told apart by what has happened in them, never by their names.
 
 use super::reading::in_one_line;
+use super::requests::BattleHome;
 use super::steps::{Confirmation, Consent, Interruption, Undoing, ask_first};
 use super::{PageSession, ProgressListener, bundle};
 use crate::app::{BattleOptions, Error, FileName, MemoryStore, OpenCampaign, Overwrite, Store, listed};
@@ -98,15 +99,21 @@ impl PageSession {
     /// Puts the files that were brought beside the campaign's workbook. A copy of that takes its place.
     pub(super) fn add_files(&mut self, consent: Consent, progress: ProgressListener) -> Result<Undoing, Interruption> {
         let (home, _) = self.home()?;
-        bundle::unpack(&self.brought)?;
-        let copy = settle_on_one(&self.brought, consent)?;
+        bundle::unpack_all(&self.brought)?;
+        let copy = settle_on_one(&self.brought, None).map_err(|interruption| match interruption {
+            Interruption::Refused(error) => error,
+            Interruption::Unconfirmed(_) => {
+                Error::new("Several of those hold a campaign. Add only the one that you mean.")
+            }
+        })?;
 
         let mut losses = Vec::new();
+        let mut new_home = home.clone();
         if let Some(copy) = &copy {
-            losses.extend(what_is_lost(
-                CampaignCopy::read(&self.files, &home)?,
-                CampaignCopy::read(&self.brought, copy)?,
-            )?);
+            let kept = CampaignCopy::read(&self.files, &home)?;
+            losses.extend(what_is_lost(kept, CampaignCopy::read(&self.brought, copy)?)?);
+            // It may have been given macros, and Excel refuses a workbook that has the wrong extension.
+            new_home = home.beside(&format!("{}.{}", home.stem(), copy.extension()));
         }
 
         let their_folder = copy.as_ref().map_or(".".into(), FileName::folder);
@@ -116,8 +123,11 @@ impl PageSession {
         for name in &names {
             let bytes = self.brought.read(name)?;
             let is_copy = Some(name) == copy.as_ref();
-            let place =
-                if is_copy { home.clone() } else { home.folder().within(&self.brought.relative(&their_folder, name)) };
+            let place = if is_copy {
+                new_home.clone()
+            } else {
+                home.folder().within(&self.brought.relative(&their_folder, name))
+            };
             if !is_copy && self.files.has(&place) && !self.files.holds(&place, &bytes) {
                 replaced.push(place.last());
             }
@@ -128,13 +138,15 @@ impl PageSession {
         }
         if !losses.is_empty() {
             let question = format!("{} Replace what is here with what you are adding?", losses.join(" "));
-            // An answer to which copy is meant is an answer to this too, since it tells how far each has got.
             ask_first(consent, question, "Replace it")?;
         }
         staged.commit()?;
 
         if copy.is_some() {
-            self.set_seed(None);
+            self.bookmark.home = Some(BattleHome::Campaign { file: new_home.to_string(), seed: None });
+        }
+        if new_home != home {
+            self.files.contents().remove(&home.to_string());
         }
         // The files stay even if the campaign cannot go on yet, since what it lacks may be added next.
         self.notices = vec![format!("Added {}.", listed(names.iter().map(FileName::last), "and"))];

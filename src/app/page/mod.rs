@@ -35,7 +35,7 @@ use steps::{Consent, Interruption, Undoing};
 use super::odds::OddsJob;
 use super::{Alone, Error, FileName, MemoryStore, Overwrite, Separator, Store, Verification, WriteUp, WriteUpOptions};
 use crate::problem::Problem;
-use crate::words::Worded;
+use crate::words::{Worded, listed};
 
 /// Told what is being done, and how much of it is, if that is known.
 pub type ProgressListener<'p> = &'p mut dyn FnMut(&str, Option<[u64; 2]>);
@@ -153,6 +153,10 @@ impl PageSession {
         let names: Vec<FileName> = self.files.contents().keys().map(FileName::from).collect();
         let mut bookmark = Bookmark { fresh_seed: seed, ..Bookmark::default() };
         if let Some(name) = copies::settle_on_one(&self.files, consent)? {
+            let rivals: Vec<String> = names.iter().filter(|name| !self.files.has(name)).map(FileName::last).collect();
+            if !rivals.is_empty() {
+                self.notices.push(format!("Going on with {}, and leaving out {}.", name.last(), listed(rivals, "and")));
+            }
             bookmark.home = Some(BattleHome::Campaign { file: name.to_string(), seed: None });
         } else if let [only] = &names[..] {
             bookmark.battle = Some(BattleBookmark::of_file(only.to_string()));

@@ -18,6 +18,7 @@ view! {
         pub summary: String,
         /// Words on the field that have no effect on the battle, each with its square.
         pub notes: Vec<String>,
+        pub without_effect: Vec<String>,
         pub doubts: Vec<Doubt>,
         /// The nations that troops could be given to.
         pub sides: Vec<String>,
@@ -106,7 +107,7 @@ pub fn in_one_line(problem: &Problem) -> String {
     }
 }
 
-fn guess_in_one_line(guess: &Problem) -> String {
+pub fn guess_in_one_line(guess: &Problem) -> String {
     if guess.fixes.contains(&Fix::Confirm) { guess.message.clone() } else { in_one_line(guess) }
 }
 
@@ -153,6 +154,7 @@ pub fn view(session: &BattleSession) -> ReadingView {
         map: setup.map(|setup| map("As we understand it", &setup, &reading.rules)),
         summary: "No field has been found yet.".to_owned(),
         notes: Vec::new(),
+        without_effect: session.battle().map(|open| open.without_effect()).unwrap_or_default(),
         doubts: Vec::new(),
         sides: Vec::new(),
         diagnostics: diagnostics(session),

@@ -132,6 +132,8 @@ impl Play {
                 battle.warnings.push(Problem::general(message).guessed().or(crate::problem::Fix::BothSides));
             }
         }
+        let commanders = PerSide::from_fn(|side| if seats[side] { Commander::Player } else { battle.commanders[side] });
+        battle.note_commanders(commanders);
         Self::seated(open, seats)
     }
 

@@ -154,6 +154,7 @@ export function Change({ battle }: { battle: BattleView }): JSX.Element {
         <Tabs label="What to change" names={parts} current={part} onPick={setPart} />
         <TakeBack kind="change" />
       </div>
+      {battle.reading.without_effect.length > 0 && <p class="caution">{battle.reading.without_effect.join(" ")}</p>}
       {forms && part === "Counters" && battle.course && <Counters course={battle.course} forms={forms} />}
       {part === "Sides" && (
         <div class="pair">

@@ -88,13 +88,13 @@ export function Page({ state }: { state: State }): JSX.Element {
       </header>
       <main aria-busy={Boolean(busy) && !asking}>
         {isUnkept && (
-          <p class="unkept" role="status">
+          <p class="caution" role="status">
             This browser is not keeping your work: its storage is turned off or full. Everything else works, but
             download your work before you close this page.
           </p>
         )}
         {isCutOff && link && (
-          <p class="unkept spread" role="status">
+          <p class="caution spread" role="status">
             The browser no longer lets this page see {link.handle.name}, so what you save in Excel will not be noticed.
             <button onClick={() => void session.file.reconnect()}>Reconnect</button>
           </p>

@@ -43,7 +43,8 @@ function SideNames({ nations }: { nations: NationForm[] }): JSX.Element {
 }
 
 export function Reading({ battle, onDone, onStay }: Props): JSX.Element {
-  const { map, summary, notes, sides, diagnostics } = battle.reading;
+  const { map, summary, sides, diagnostics } = battle.reading;
+  const notes = [...battle.reading.notes, ...battle.reading.without_effect];
   const doubts = battle.reading.doubts.filter((doubt) => doubt.standing !== "answered");
   const guessed = doubts.filter((doubt) => doubt.standing === "guessed");
   const answered = battle.reading.doubts.filter((doubt) => doubt.standing === "answered");
@@ -101,7 +102,10 @@ export function Reading({ battle, onDone, onStay }: Props): JSX.Element {
         <div class="row">
           <TakeBack kind="change" />
           {guessed.length > 0 && (
-            <button class="primary" onClick={() => settle(guessed.map((doubt) => [doubt, doubt.taken?.word ?? ""]))}>
+            <button
+              class={guessed.length === doubts.length ? "primary" : ""}
+              onClick={() => settle(guessed.map((doubt) => [doubt, doubt.taken?.word ?? ""]))}
+            >
               Accept our guesses
             </button>
           )}
@@ -186,7 +190,7 @@ export function Reading({ battle, onDone, onStay }: Props): JSX.Element {
       )}
       {notes.length > 0 && (
         <section class="card">
-          <h2>Kept as notes, with no effect on the battle</h2>
+          <h2>With no effect on the battle</h2>
           <p class="account">{notes.join("\n")}</p>
         </section>
       )}

@@ -141,6 +141,7 @@ fn a_part_played_turn_is_shown_counted_on_and_not_thrown_away_unasked() {
     let left = ask(&mut session, battle(give_up)).battle.unwrap().course.unwrap();
     assert_eq!(left.now.map.field, course.now.map.field);
     assert_eq!(left.now.lines, course.now.lines);
+    question(&mut session, battle(BattleStep::Fight { turns: None }));
 }
 
 #[test]
@@ -209,6 +210,29 @@ fn a_side_is_renamed_everywhere_on_a_board_that_cannot_be_fought() {
     assert!(cells.iter().any(|cell| cell.value == mended));
 }
 
+#[test]
+fn a_side_is_renamed_in_the_key_and_where_it_is_only_guessed_to_have_an_ally() {
+    let case = |name: &str| {
+        let mut session =
+            holding(&[("field.xlsx", &std::fs::read(format!("tests/cases/battles/{name}.xlsx")).unwrap())]);
+        let view = ask(&mut session, Request::Take { seed: 1 });
+        (session, view.battle.unwrap())
+    };
+    let starts = |view: SessionView| view.battle.unwrap().course.unwrap().sides.map(|side| side.start);
+
+    let (mut session, asked) = case("some-pictures");
+    let pictures = asked.reading.doubts.into_iter().filter(|doubt| doubt.picture.is_some());
+    let answers = ["Blue: cavalry", "Grey: cavalry"].map(str::to_owned);
+    let meanings = pictures.map(|doubt| doubt.looks[0].clone()).zip(answers).collect();
+    let answered = starts(ask(&mut session, amend(Amendment::Meanings { meanings })));
+    assert_eq!(starts(ask(&mut session, rename("Blue", "Old Nord"))), answered);
+
+    let (mut session, guessed) = case("four-nations");
+    let sides = guessed.course.unwrap().sides;
+    let renamed = ask(&mut session, rename(&sides[0].name, "Old Nord"));
+    assert_eq!(starts(renamed), sides.map(|side| side.start));
+}
+
 fn campaign_workbook(session: &PageSession) -> Vec<u8> {
     session.files.contents()["campaign.xlsx"].clone()
 }
@@ -236,6 +260,7 @@ fn copies_of_a_campaign_are_told_apart_by_what_has_happened_in_them() {
 
     let mut folder = holding(&[("campaign.xlsx", &two), ("campaign.battle-01.xlsx", &one), ("z.battle-09.xlsx", &one)]);
     assert_eq!(ask(&mut folder, Request::Take { seed: 1 }).standing, latest.standing);
+    assert!(folder.notices[0].starts_with("Going on with campaign.xlsx, and leaving out"));
     assert_eq!(folder.files.contents().len(), 1);
 
     let mut folder = holding(&[("a.xlsx", &two), ("b.xlsx", &parted), ("campaign.xlsx", &fresh)]);
