@@ -17,7 +17,7 @@ use crate::native::{Disk, Threads};
 pub struct CampaignArgs {
     /// The campaign's workbook; `boardless new FILE --campaign` makes one
     file: FileName,
-    /// Fight this many more battles, not all; with 0, only take in the one that you have fought
+    /// Fight this many more battles, not all; with 0, only take in what you have fought or typed
     #[arg(long, value_name = "N")]
     battles: Option<usize>,
     /// In a war on a map, play this many more seasons, not all

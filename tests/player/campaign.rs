@@ -327,6 +327,7 @@ fn books_that_were_changed_by_hand_are_refused() {
 fn a_campaign_in_every_format_goes_on() {
     goes_on("tests/frozen/campaign-format-1");
     goes_on("tests/frozen/campaign-format-2");
+    goes_on("tests/frozen/campaign-format-4");
 }
 
 fn goes_on(frozen: &str) {

@@ -71,6 +71,9 @@ impl Campaign<'_> {
         }
 
         let folder = folder.within(&self.workbook.origin.battles_folder());
+        if plan.result.is_some() {
+            self.reinstate_battle();
+        }
         match (self.state.waiting.take(), &plan.result) {
             (Some(meeting), _) => self.collect(meeting, plan, &folder)?,
             (None, Some(_)) => {

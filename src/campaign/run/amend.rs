@@ -8,6 +8,7 @@ use crate::campaign::rules::state::{ATTACKER, Meeting};
 use crate::campaign::sheets::read::BattleEdits;
 use crate::campaign::sheets::written::put_back;
 use crate::engine::battle::PerSide;
+use crate::file_name::FileName;
 use crate::problem::{Error, Location, Problem};
 use crate::words::Worded;
 use crate::workbook::sheets::WorkbookSetting;
@@ -19,7 +20,10 @@ pub struct Amendments {
     pub recounted: Option<usize>,
     /// The battle that waited, with its terms as they now are. The run sets it up again, if it is still to come.
     pub withdrawn: Option<Fixture>,
-    pub has_others: bool,
+    /// That battle and its workbook, if only its armies' units have changed. It stands if the player has fought it
+    /// somewhere that was not looked in.
+    may_stand: Option<(Meeting, FileName)>,
+    has_others: bool,
 }
 
 impl Amendments {
@@ -35,12 +39,24 @@ impl Campaign<'_> {
             && self.is_outdated(waiting, &edits).map_err(|problem| self.error(vec![problem]))?
         {
             self.amendments.withdrawn = self.setup.fixture(&waiting.name).cloned();
-            self.workbook.files.remove(&waiting.name);
-            self.state.waiting = None;
+            let file = self.workbook.files.remove(&waiting.name);
+            let waiting = self.state.waiting.take();
+            if edits.correction.is_none() && edits.new_terms.is_none() {
+                self.amendments.may_stand = waiting.zip(file);
+            }
         }
         match edits.correction {
             Some((correction, _)) => self.recount(correction),
             None => Ok(()),
+        }
+    }
+
+    /// For when the player says which workbook has its result.
+    pub(super) fn reinstate_battle(&mut self) {
+        if let Some((meeting, file)) = self.amendments.may_stand.take() {
+            self.amendments.withdrawn = None;
+            self.workbook.files.insert(meeting.name.clone(), file);
+            self.state.waiting = Some(meeting);
         }
     }
 

@@ -16,7 +16,9 @@ use crate::problem::{Error, Problem, Problems};
 use crate::seeds;
 use crate::words::{Worded, listed, name_key, same, slug, suggestion};
 use crate::workbook::board::{Board, Medium};
-use crate::workbook::sheets::{Column, RulesColumn, Table, WorkbookSetting, restate_rules, rules_sheet};
+use crate::workbook::sheets::{
+    Column, RulesColumn, TableEdition, TableSearch, WorkbookSetting, restate_rules, rules_sheet,
+};
 use crate::workbook::template::{BATTLES, Design, FIELDS};
 use crate::workbook::{BattleOptions, FieldOrigin, WorkbookBattle, WorkbookReading, put_sheet, rules_from};
 use crate::xlsx::{Book, Edit};
@@ -261,7 +263,8 @@ fn with_rules(
         extras.push(("events", String::new()));
     }
 
-    let old = Table::<RulesColumn>::find(&book, &mut Problems::default());
+    let edition = if reading.hints.is_of_old_campaign { TableEdition::First } else { TableEdition::default() };
+    let old = TableSearch::under(&book, edition).find::<RulesColumn>(&mut Problems::default());
     let mut edit = Edit::new(&book);
     let sheet = rules_sheet(terms.preset, &reading.rules.settings, &extras);
     match old {

@@ -5,7 +5,7 @@ use super::battles::BattlesColumn;
 use super::moves::MovesColumn;
 use super::provinces::ProvincesColumn;
 use super::realms::RealmsColumn;
-use super::register::Register;
+use super::register::MapRegister;
 use crate::campaign::rules::fault::{CampaignFault, CampaignSubject, FaultCause, FixturePart};
 use crate::campaign::rules::fixture::Fixture;
 use crate::problem::{Location, Problem};
@@ -30,7 +30,7 @@ pub struct MapSheets {
     pub provinces: ListSheet<ProvincesColumn>,
     pub realms: Option<ListSheet<RealmsColumn>>,
     pub moves: ListSheet<MovesColumn>,
-    pub register: Register,
+    pub register: MapRegister,
 }
 
 /// A table that was read into a list.

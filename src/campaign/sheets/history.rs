@@ -25,7 +25,7 @@ pub struct BattleEdits {
 }
 
 /// A column, and what the books have for it.
-type Difference = (BattlesColumn, String);
+type BookedValue = (BattlesColumn, String);
 
 fn is_same_field(one: &str, other: &str) -> bool {
     let key = |field: &str| name_key(if field.is_empty() { OPEN_FIELD } else { field });
@@ -58,7 +58,7 @@ fn other_terms(
     meeting: &Meeting,
     names: &FixtureNames,
     state: &CampaignState,
-) -> Vec<Difference> {
+) -> Vec<BookedValue> {
     let row = battle_row.row;
     let mut differences = Vec::new();
     for side in SideId::BOTH {
@@ -123,7 +123,7 @@ pub fn check_fought(
     let name = &fought.meeting.name;
     // A row that was deleted, and has been given again only for an Action, says nothing by its empty cells.
     let is_bare = battle_row.order.is_none() && BattlesColumn::ARMY.0.iter().all(|column| row.is_empty(*column));
-    let is_said = |(column, _): &Difference| !is_bare || !row.is_empty(*column);
+    let is_said = |(column, _): &BookedValue| !is_bare || !row.is_empty(*column);
 
     let mut terms = other_terms(battle_row, &fought.meeting, names, state);
     if !row.is_empty(BattlesColumn::Field) && !is_same_field(&row.text(BattlesColumn::Field), &fought.meeting.field) {
@@ -165,7 +165,7 @@ fn rests_on(index: usize, state: &CampaignState) -> Option<String> {
 }
 
 /// In who won, at what cost, and what he made of it.
-fn other_result(battle_row: &BattleRow, index: usize, state: &CampaignState) -> Vec<Difference> {
+fn other_result(battle_row: &BattleRow, index: usize, state: &CampaignState) -> Vec<BookedValue> {
     let BattleRow { row, fixture, .. } = battle_row;
     let fought = &state.battles[index];
     let mut differences = Vec::new();

@@ -94,7 +94,10 @@ pub fn read_campaign(
     let last = if is_new { None } else { Some(last_run(&mut state, written, &settings)) };
     let is_old = last.as_ref().is_some_and(|last| last.written.is_old());
     let (book, tables, renames) = under_todays_names(book, war, last.as_ref(), &mut state, problems)?;
-    let house_rules = HouseRules::find(&book, problems);
+    let mut house_rules = HouseRules::find(&book, problems);
+    if origin.is_old() {
+        house_rules.keep_as_first_begun(problems);
+    }
 
     let armies = armies::take_in(tables.armies, war, !is_old, &mut state, problems);
     state.note_departures();
@@ -122,7 +125,7 @@ pub fn read_campaign(
     nations.dedup();
     let sides =
         sides::read(SidesSheet::read(tables.sides, problems), &[state.armies(), nations.clone()].concat(), problems);
-    let recruiting = if settings.army_size.is_some() { Table::find(&book, problems) } else { None };
+    let recruiting = recruits::find(&book, &settings, problems);
     let (recruit_types, recruits) = recruits::read(recruiting, &nations, problems);
 
     let workbook = CampaignWorkbook {

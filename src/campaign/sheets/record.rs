@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use super::register::Register;
+use super::register::MapRegister;
 use super::war_record;
 use super::write::CampaignWriter;
 use crate::campaign::rules::aftermath::Wound;
@@ -78,7 +78,7 @@ pub struct WrittenCells {
     pub files: HashMap<String, String>,
     /// The rows of the War sheet. An old format has none.
     pub score: Vec<Vec<String>>,
-    pub register: Register,
+    pub register: MapRegister,
 }
 
 impl WrittenCells {

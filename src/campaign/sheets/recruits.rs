@@ -1,12 +1,14 @@
 //! The Recruits sheet.
 
 use crate::campaign::rules::recruits::{RecruitType, Recruits};
+use crate::campaign::rules::settings::CampaignSettings;
 use crate::engine::battle::Arm;
 use crate::engine::rules::settings::number;
 use crate::problem::{Location, Problems};
 use crate::sorting::ColdSort;
 use crate::words::{Worded, name_key, suggestion, worded};
 use crate::workbook::sheets::{Column, Table, name};
+use crate::xlsx::Book;
 
 const MOST_ROWS: usize = 500;
 
@@ -23,6 +25,19 @@ impl Column for RecruitsColumn {
     const SHEET: &'static str = "Recruits";
     const NEEDED: &'static [&'static [Self]] = &[&[Self::Type], &[Self::Weight]];
     const OTHER_NAMES: &'static [&'static str] = &["Recruitment", "Recruiting", "Levies"];
+}
+
+/// `None` too for a campaign that has no recruits.
+pub fn find(book: &Book, settings: &CampaignSettings, problems: &mut Problems) -> Option<Table<RecruitsColumn>> {
+    if settings.army_size.is_some() {
+        return Table::find(book, problems);
+    }
+    let table = Table::<RecruitsColumn>::find(book, &mut Problems::default())?;
+    if table.rows().next().is_some() {
+        let taken = "No recruits are raised, since army_size is not set.";
+        problems.guess(Location::sheet(&table.name), format!("{taken} To have this sheet count, set it on Rules."));
+    }
+    None
 }
 
 /// Gives the cell of each type too.

@@ -11,7 +11,7 @@ use crate::workbook::sheets::{Column, Table, name};
 pub type NumberedNames = Vec<(u32, String)>;
 
 #[derive(Clone, Default)]
-pub struct Register {
+pub struct MapRegister {
     /// Both are in the order of the theatre's lists.
     pub realms: NumberedNames,
     pub provinces: NumberedNames,

@@ -8,7 +8,7 @@ use crate::engine::rules::settings::{SETTINGS, Setting};
 use crate::problem::{Asked, Error, Location, Problems};
 use crate::words::{Worded, closest, counted, worded};
 use crate::workbook::board::Medium;
-use crate::workbook::sheets::{Override, RulesColumn, Table, Terms, WorkbookSetting, name, typed_as_default};
+use crate::workbook::sheets::{Override, RulesColumn, Table, Terms, WorkbookSetting, name, value_typed_as_default};
 use crate::workbook::{BattleOptions, read_seed};
 use crate::xlsx::{Book, CellValue};
 
@@ -151,19 +151,21 @@ impl SettingsReading {
         let mut on_sheet = SheetSettings::new();
         let Some(table) = Table::<RulesColumn>::find(book, problems) else { return on_sheet };
         for row in table.rows() {
-            problems.warnings.extend(typed_as_default(&row, is_usual));
-            let Some(text) = row.read(RulesColumn::Value, problems, name) else { continue };
+            let typed = row.read(RulesColumn::Value, problems, name).map(|text| (text, row.place(RulesColumn::Value)));
+            let Some((text, place)) = typed.or_else(|| value_typed_as_default(&table, &row, is_usual, problems)) else {
+                continue;
+            };
             let Some(setting) = row.need(RulesColumn::Setting, "the name of the setting", problems, known) else {
                 continue;
             };
             // A spreadsheet keeps 100% as the number 1.
-            let is_hundred_percent = row.cell(RulesColumn::Value).is_some_and(|cell| {
-                cell.value == CellValue::Number(1.0)
-                    && (book.shows_percent(table.sheet, cell.at) || setting.ends_with("_returns"))
-            });
+            let is_hundred_percent = match row.cell(RulesColumn::Value) {
+                Some(cell) if cell.value != CellValue::Number(1.0) => false,
+                Some(cell) => book.shows_percent(table.sheet, cell.at) || setting.ends_with("_returns"),
+                None => text == "1" && setting.ends_with("_returns"),
+            };
             let text = if is_hundred_percent { "100".to_owned() } else { text };
 
-            let place = row.place(RulesColumn::Value);
             match self.set(setting, &text, &place) {
                 Ok(rule) => self.terms.rules.extend(rule),
                 Err(why) => problems.error(&place, why),

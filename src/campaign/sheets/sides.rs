@@ -6,7 +6,7 @@ use crate::campaign::rules::recruits::numbered;
 use crate::campaign::rules::setup::SideTerms;
 use crate::problem::{Location, Problems};
 use crate::words::{closest, name_key, pick, suggestion};
-use crate::workbook::sheets::{SidesSheet, TableEdition};
+use crate::workbook::sheets::{SidesColumn, SidesSheet, Table, TableEdition};
 
 /// A name that is so like another is taken for a slip.
 const SLIP_LIKENESS: f64 = 0.75;
@@ -14,6 +14,9 @@ const SLIP_LIKENESS: f64 = 0.75;
 /// `names` are those of the armies and the nations.
 pub fn read(sheet: SidesSheet, names: &[&str], problems: &mut Problems) -> Vec<SideTerms> {
     let edition = sheet.table.as_ref().map(|table| table.edition()).unwrap_or_default();
+    if let Some(table) = &sheet.table {
+        tell_of_unread(table, problems);
+    }
     let listed: HashSet<String> = sheet.rows.iter().map(|row| name_key(&row.nation.name)).collect();
     let (with_rows, without): (Vec<&str>, Vec<&str>) = names.iter().partition(|name| listed.contains(&name_key(name)));
     let mut all = Vec::new();
@@ -32,6 +35,21 @@ pub fn read(sheet: SidesSheet, names: &[&str], problems: &mut Problems) -> Vec<S
         all.push(terms);
     }
     all
+}
+
+/// A battle's Sides has columns that a campaign's cannot pass on.
+fn tell_of_unread(table: &Table<SidesColumn>, problems: &mut Problems) {
+    for (column, fix) in [
+        (SidesColumn::AllyOf, "Give supports on Battles, or on a map give allies on Realms."),
+        (SidesColumn::Edge, "An army has the edge that its field gives it."),
+        (SidesColumn::Rerolls, "Give it in the workbook of a battle that is set up."),
+        (SidesColumn::FallBack, "Give it in the workbook of a battle that is set up."),
+    ] {
+        if let Some(row) = table.rows().find(|row| !row.is_empty(column)) {
+            problems
+                .guess(row.place(column), format!("In a campaign, {column} is taken for a note of your own. {fix}"));
+        }
+    }
 }
 
 /// `5th Army`, where there is a `2nd Army`.

@@ -7,7 +7,7 @@ use super::cells::MapSheets;
 use super::moves::MovesReader;
 use super::provinces::{ProvincesReading, province_named};
 use super::read::MapTables;
-use super::register::{Register, renumbered};
+use super::register::{MapRegister, renumbered};
 use super::renames::Renames;
 use super::{LastRun, provinces, realms};
 use crate::campaign::rules::names::NameKind;
@@ -49,7 +49,7 @@ pub fn take_in(
     state.war = Some(War::Map(map));
 
     let known = last.map(|last| renames.apply_to(&last.written.register)).unwrap_or_default();
-    let register = Register {
+    let register = MapRegister {
         realms: renumbered(&known.realms, realms.all.iter().map(|realm| &realm.name)),
         provinces: renumbered(&known.provinces, land.provinces.iter().map(|province| &province.name)),
     };

@@ -111,7 +111,7 @@ struct EditedCell {
     ours: String,
 }
 
-struct Comparison {
+struct TableEdits {
     /// The rows of the sheet that are ours, edited or not.
     rows: BTreeSet<u32>,
     edits: Vec<EditedCell>,
@@ -137,12 +137,12 @@ impl SheetRows {
 
     /// Rows that are as we wrote them pair off first. Each of the rest is the one of ours that it is most like, if it
     /// has its key or most of its cells; otherwise it is the player's own.
-    fn compare(&self, ours: &[Vec<String>], renames: &Renames) -> Comparison {
+    fn compare(&self, ours: &[Vec<String>], renames: &Renames) -> TableEdits {
         let mut unpaired = HashMap::<Vec<String>, Vec<usize>>::new();
         for (index, row) in ours.iter().enumerate().rev() {
             unpaired.entry(self.compared(row, renames)).or_default().push(index);
         }
-        let mut found = Comparison { rows: BTreeSet::new(), edits: Vec::new() };
+        let mut found = TableEdits { rows: BTreeSet::new(), edits: Vec::new() };
         for (number, row) in &self.rows {
             if unpaired.get_mut(&self.compared(row, renames)).and_then(Vec::pop).is_some() {
                 found.rows.insert(*number);

@@ -15,8 +15,6 @@ use crate::xlsx::{Cell, CellValue, Content, NewCell};
 const MOST_QUOTED: usize = 10;
 /// A player is taken to have retyped this many cells of a column at most, unless they are few among its rows.
 const MOST_RETYPED: usize = 3;
-/// Text of ours that is longer than this is not found within another by chance.
-const LONGEST_BY_CHANCE: usize = 20;
 
 /// A row that stays in the table, as it is and as it is to be.
 pub(super) struct KeptRow<'r> {
@@ -24,7 +22,8 @@ pub(super) struct KeptRow<'r> {
     pub new: &'r [NewCell],
 }
 
-/// Quotes what the player has typed over our cells. `names` are those of the last run, with what each is now.
+/// Quotes what the player has typed over a battle's logs. Their rows are never revised, so what we would write now is
+/// what we wrote, but for the `names` of the last run, each with what it is now.
 pub(super) fn warn_of_overwritten(
     table: &RawTable,
     written: &dyn WrittenSchema,
@@ -36,20 +35,18 @@ pub(super) fn warn_of_overwritten(
     let mut typed: Vec<&Cell> = Vec::new();
     for column in table.columns() {
         let changes = changes_in(column, kept);
-        let cause = if written.is_changing(column) {
-            LikelyCause::NewValues
-        } else if changes.len() > MOST_RETYPED && 4 * changes.len() > kept.len() {
-            LikelyCause::NewWording
-        } else {
-            LikelyCause::Typing
-        };
+        // A change all down a column is a new title, or a new release's wording.
+        let is_reworded = changes.len() > MOST_RETYPED && 4 * changes.len() > kept.len();
         for (cell, new) in changes {
-            if looks_typed(cell, new, cause, &former_names) {
+            let old_text = plain_cell(Some(cell));
+            let is_renamed = former_names.iter().any(|name| old_text.contains(*name));
+            let adds_to_ours = old_text.contains(&plain_content(new));
+            let is_ours = is_renamed || written.is_changing(column) || (is_reworded && !adds_to_ours);
+            if is_typed_over(cell, new) || !is_ours {
                 typed.push(cell);
             }
         }
     }
-
     quote(table, typed, problems);
 }
 
@@ -70,16 +67,6 @@ fn quote(table: &RawTable, mut typed: Vec<&Cell>, problems: &mut Problems) {
     }
 }
 
-/// Why the cells of a column are not what we would write. What we wrote last time is not kept, so it is a guess.
-#[derive(Clone, Copy)]
-enum LikelyCause {
-    /// The column changes from one run to the next.
-    NewValues,
-    /// A change all down a column is a new title, or a new release's wording.
-    NewWording,
-    Typing,
-}
-
 /// The filled cells of a column that are about to change, each with what it is to hold.
 fn changes_in<'r>(column: usize, kept: &[KeptRow<'r>]) -> Vec<(&'r Cell, &'r Content)> {
     let mut changes = Vec::new();
@@ -91,24 +78,6 @@ fn changes_in<'r>(column: usize, kept: &[KeptRow<'r>]) -> Vec<(&'r Cell, &'r Con
         }
     }
     changes
-}
-
-/// Whether a cell that is about to change seems to have the player's words in it.
-fn looks_typed(cell: &Cell, new: &Content, cause: LikelyCause, former_names: &[&String]) -> bool {
-    if is_typed_over(cell, new) {
-        return true;
-    }
-    let old_text = plain_cell(Some(cell));
-    if former_names.iter().any(|name| old_text.contains(*name)) {
-        return false;
-    }
-    let new_text = plain_content(new);
-    let adds_to_ours = new_text.len() > LONGEST_BY_CHANCE && old_text.contains(&new_text);
-    match cause {
-        LikelyCause::NewValues => adds_to_ours,
-        LikelyCause::NewWording => adds_to_ours || new_text.is_empty(),
-        LikelyCause::Typing => true,
-    }
 }
 
 /// Whether a cell that we are about to change has a formula, or words where we put a number.

@@ -40,6 +40,7 @@ fn units_that_surrender_are_losses() {
     assert!(surrendered >= 6);
     assert_eq!(host["units_lost"].as_u64().unwrap(), told["battles"][0]["defender"]["lost"].as_u64().unwrap() + 6);
     assert_losses_are_listed(&desk);
+    assert_says(&chronicle(&desk), &["six surrendered"]);
 }
 
 #[test]
@@ -173,4 +174,28 @@ fn a_house_rule_that_nothing_uses_is_named() {
     let warnings = &desk.json(&format!("{GO} --battles 0"))["warnings"];
     assert_says(&warnings.to_string(), &["Troops!A3", "Terrain!A3"]);
     assert_eq!(warnings.as_array().unwrap().len(), 2, "{warnings}");
+}
+
+#[test]
+fn what_a_campaign_cannot_use_is_not_passed_over() {
+    let desk = Desk::new();
+    let armies = ["Army|Name|Type", "Red|Guards|inf", "Blue|Marines|inf", "Green|Rangers|inf"];
+    let battles = ["Battle|Attacker|Defender", "First|Red|Blue"];
+    let sides = ["Side|Ally of", "Red", "Green|Red"];
+    let recruits = ["Type|Weight", "cavalry|1"];
+    desk.write(FILE, &[("Armies", &armies), ("Battles", &battles), ("Sides", &sides), ("Recruits", &recruits)]);
+    let warnings = desk.json(&format!("{GO} --battles 0"))["warnings"].to_string();
+    assert_says(&warnings, &["Sides!B3", "army_size is not set"]);
+}
+
+#[test]
+fn the_last_result_of_an_old_war_is_put_right_with_its_levies() {
+    let desk = case("cleared-status");
+    type_in(&desk, "Battles", "Second Quarrydale", "Winner", "2nd Bluderian Army");
+    let told = desk.json(&format!("{GO} --battles 0 --strict"));
+    assert_eq!(told["war"]["owners"]["Quarrydale"], "Bluderia");
+    let armies = told["war"]["armies"].as_array().unwrap();
+    assert_eq!(armies.iter().filter(|army| army["realm"] == "Bluderia" && army["units"] == 6).count(), 6);
+    assert!(with_status(&desk, "ready").contains(&"1st Grayrock Foot".to_owned()));
+    assert_losses_are_listed(&desk);
 }

@@ -134,3 +134,15 @@ fn a_recruit_joins_a_battle_that_is_set_up_and_not_begun() {
     desk.retype(FILE, "Armies", |rows| rows.push(["Red", "", "Latecomers", "inf"].map(String::from).into()));
     assert!(fielded(&desk, &desk.json(&format!("{GO} --finish"))["battles"][0]).contains(&"Latecomers".to_owned()));
 }
+
+#[test]
+fn a_recruit_is_too_late_for_a_battle_that_was_fought_elsewhere() {
+    let desk = war(3, &["First|open|Red|Blue"], &[]);
+    let file = set_up(&desk).unwrap();
+    fs::create_dir(desk.path("away")).unwrap();
+    desk.ok(&format!("resolve {file} -o away/fought.xlsx"));
+    desk.retype(FILE, "Armies", |rows| rows.push(["Red", "", "Latecomers", "inf"].map(String::from).into()));
+    let battle = &desk.json(&format!("{GO} --result away/fought.xlsx --strict"))["battles"][0];
+    assert_eq!(battle["fought"], "by hand");
+    assert_eq!(battle["attacker"]["start"], 3);
+}

@@ -93,9 +93,15 @@ fn try_edits(start: &Desk, sheets: &[&str], step: &str) {
             continue;
         }
         assert_losses_are_listed(&desk);
-        let has_changed_the_war = csv_files(&desk) != csv_files(&unedited);
+        let has_changed_the_war = csv_files(&desk) != csv_files(&unedited) || ran.out.contains("counted afresh");
         let is_kept = !HISTORY.contains(&sheet) && desk.sheet(FILE, sheet)[row][col] == value;
-        let says_nothing = value.is_empty() && MAY_BE_EMPTY.contains(&heading);
+        let says_nothing = match heading {
+            _ if value.is_empty() => MAY_BE_EMPTY.contains(&heading),
+            // Where its army stands already.
+            "Province" => rows.iter().any(|other| other[0] == rows[row][0] && other[col] == value),
+            "Roll" => rows[row].contains(&"claim".to_owned()),
+            _ => false,
+        };
         if !has_changed_the_war && !is_kept && !says_nothing {
             failures.push(format!("{story} was passed over"));
         }

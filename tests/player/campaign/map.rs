@@ -185,8 +185,8 @@ fn each_sample_has_odds_and_a_chronicle() {
 
 #[test]
 fn a_frozen_war_of_each_kind_goes_on() {
-    for (war, limit) in [("politics", "battle_limit=4"), ("map", "season_limit=4")] {
-        let desk = copy_of(&format!("tests/frozen/campaign-format-3-{war}"));
+    for (war, limit) in [("3-politics", "battle_limit=4"), ("3-map", "season_limit=4"), ("4-map", "season_limit=4")] {
+        let desk = copy_of(&format!("tests/frozen/campaign-format-{war}"));
         let saved = ["War", "Results", "Service"].map(|sheet| desk.sheet(FILE, sheet));
         assert!(desk.json("campaign war.xlsx --csv csv --strict")["waiting"].is_object());
         for (name, sheet) in ["war", "results", "units"].into_iter().zip(&saved) {

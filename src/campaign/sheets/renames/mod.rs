@@ -7,7 +7,7 @@ mod find;
 mod retype;
 mod unnumbered;
 
-use super::register::Register;
+use super::register::MapRegister;
 use crate::campaign::rules::names::{NameKind, Rename};
 use crate::sorting::ColdSort;
 use crate::words::name_key;
@@ -42,7 +42,7 @@ impl Renames {
         name
     }
 
-    pub fn apply_to(&self, register: &Register) -> Register {
+    pub fn apply_to(&self, register: &MapRegister) -> MapRegister {
         let mut register = register.clone();
         for (kind, names) in [(NameKind::Nation, &mut register.realms), (NameKind::Province, &mut register.provinces)] {
             for (_, name) in names {

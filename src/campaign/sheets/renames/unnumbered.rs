@@ -11,7 +11,7 @@ use crate::campaign::sheets::armies::ArmiesColumn;
 use crate::campaign::sheets::battles::{BattlesColumn, FixtureNames};
 use crate::campaign::sheets::moves::MovesColumn;
 use crate::campaign::sheets::provinces::ProvincesColumn;
-use crate::campaign::sheets::register::{NumberedRow, Register};
+use crate::campaign::sheets::register::{MapRegister, NumberedRow};
 use crate::problem::Problems;
 use crate::words::{Worded, name_key, whole_number};
 
@@ -23,7 +23,7 @@ fn has_numbers(rows: &[NumberedRow]) -> bool {
     rows.iter().any(|row| row.number.is_some())
 }
 
-pub(super) fn find(search: &mut RenameSearch, register: &Register, problems: &mut Problems) {
+pub(super) fn find(search: &mut RenameSearch, register: &MapRegister, problems: &mut Problems) {
     let Some(map) = search.books.map() else { return };
     if !has_numbers(&search.realms) {
         find_realm(search, map, register);
@@ -34,7 +34,7 @@ pub(super) fn find(search: &mut RenameSearch, register: &Register, problems: &mu
 }
 
 /// One realm that still has troops or land is missing from Realms, and one that is there has never had any.
-fn find_realm(search: &mut RenameSearch, map: &MapWar, register: &Register) {
+fn find_realm(search: &mut RenameSearch, map: &MapWar, register: &MapRegister) {
     let living = search.books.units.iter().filter(|unit| unit.is_ready()).map(|unit| &unit.nation);
     let in_use: BTreeSet<&String> = living.chain(map.owners.values()).collect();
     let mut known = search.nations.clone();
@@ -50,7 +50,7 @@ fn find_realm(search: &mut RenameSearch, map: &MapWar, register: &Register) {
 }
 
 /// A province that is missing is the one that the books do not know, and that has its owner.
-fn find_provinces(search: &mut RenameSearch, map: &MapWar, register: &Register, problems: &mut Problems) {
+fn find_provinces(search: &mut RenameSearch, map: &MapWar, register: &MapRegister, problems: &mut Problems) {
     let Some(tables) = &search.tables.map else { return };
     let mut known: BTreeSet<&str> = register.provinces.iter().map(|(_, name)| &**name).collect();
     known.extend(map.owners.keys().chain(map.stations.values()).map(String::as_str));
