@@ -9,7 +9,7 @@ use super::sheets::{
 };
 use super::shown_position::ShownPosition;
 use super::{BattleOptions, HouseRules, HouseSheet, briefing, logs, warnings};
-use crate::engine::battle::{Ground, Setup, UnitPlace, UnitSetup};
+use crate::engine::battle::{EntryPoint, Ground, Setup, UnitPlace, UnitSetup};
 use crate::engine::rules::{EventTable, Ruleset};
 use crate::file_name::FileName;
 use crate::problem::{Asked, Error, Location, Problem, Problems};
@@ -137,6 +137,8 @@ impl WorkbookReading {
         skip.extend(sheets_known_by_name(&book));
         skip.extend(house_rules.own_sheets().cloned());
         skip.extend(house_rules.charts.own_sheet(&book).cloned());
+        let enters_at_square = |row: &UnitRow| matches!(row.coming, Some(UnitPlace::Coming(_, EntryPoint::At(_))));
+        let has_orders = orders.table.as_ref().is_some_and(|table| table.rows().next().is_some());
         let hints = Hints {
             sheet: options.sheet.clone(),
             range: options.board.clone().or_else(|| terms.board.clone()),
@@ -147,6 +149,7 @@ impl WorkbookReading {
             key,
             memory,
             restart: options.restart,
+            names_squares: has_orders || units.iter().any(enters_at_square),
             is_over: end.is_some_and(|end| end.progress.outcome.is_some()),
             is_of_old_campaign: options.is_of_old_campaign,
             terrains: rules.terrains.clone(),
