@@ -40,6 +40,14 @@ fn a_commander_changed_by_a_flag_is_listed() {
 }
 
 #[test]
+fn so_is_taking_over_a_side_at_the_prompt() {
+    let desk = after_one_turn();
+    desk.run_with(&["play", "one.xlsx", "--side", "Red", "--turns", "1", "-o", "two.xlsx"], "pass\n");
+    let told = desk.ok("verify two.xlsx").out;
+    assert_says(&told, &["from turn 2: attack for Blue, player for Red", "Red changed from attack to player"]);
+}
+
+#[test]
 fn where_the_record_lacks_the_commanders_the_choices_tell() {
     let desk = with_case("commander-changed");
     let told = desk.ok("verify in.xlsx").out;
