@@ -165,7 +165,7 @@ impl<'a> FieldShapeReader<'a> {
         let is_in_cell = shape.drawn.cell.is_some();
         if is_crossed_out && matches!(role, ShapeRole::Counter(..) | ShapeRole::Ground(_)) {
             let fix = "Delete it, or take off the strikethrough.";
-            problems.warn(place(), format!("The words on this shape are crossed out, so it is left out. {fix}"));
+            problems.guess(place(), format!("The words on this shape are crossed out, so it is left out. {fix}"));
         } else if let Some(fault) = &shape.label.fault {
             problems.error(place(), fault);
         } else if is_in_cell && matches!(role, ShapeRole::Counter(..) | ShapeRole::Star) {

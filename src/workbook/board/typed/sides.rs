@@ -201,7 +201,11 @@ impl SquareReader<'_> {
         }
 
         let id = nearest.or_else(|| self.nations.find_or_add(&capitalised(hue.word())))?;
-        self.nations.all[id].livery = Some(SideFill { fill, tells_side: true });
+        let nation = &mut self.nations.all[id];
+        nation.livery = Some(SideFill { fill, tells_side: true });
+        if nation.exact_colour().is_none() {
+            nation.colour = Some(Colour::Exact(fill));
+        }
         Some(id)
     }
 

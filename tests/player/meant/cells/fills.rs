@@ -72,6 +72,14 @@ fn the_colours_on_sides_give_the_names() {
 }
 
 #[test]
+fn they_may_be_adopted_and_renamed() {
+    let desk = saved(armies_book(["", ""], [filled(0xBD_D7EE), filled(0xFF_C7CE)]));
+    desk.ok("adopt in.xlsx -o own.xlsx");
+    desk.retype("own.xlsx", "Sides", |rows| rows.iter_mut().find(|row| row[0] == "Red").unwrap()[0] = "English".into());
+    assert_eq!(sides(&plain(&desk, "own.xlsx")), ["Blue", "English"]);
+}
+
+#[test]
 fn colours_that_might_be_terrain_are_a_guess_and_the_grass_is_no_side() {
     let board = saved(armies_book(["", ""], [filled(0xA5_A5A5), filled(0xFF_C000)])).json("check in.xlsx");
     assert_eq!(sides(&board), ["Grey", "Yellow"]);
