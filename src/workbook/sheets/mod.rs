@@ -43,7 +43,7 @@ pub use overtyped::{is_typed_over, warn_of_typing};
 pub use rules::{Override, RulesColumn, Terms, WorkbookSetting, restate_rules, rules_sheet};
 pub use search::TableSearch;
 pub use sides::{SidesColumn, SidesSheet, sides_sheet};
-pub use stray_values::{typed_as_default, value_typed_as_default};
+pub use stray_values::value_typed_as_default;
 pub use table::{Row, Table, TableWriter, name, rewrite};
 pub use terrain::{TerrainColumn, read_terrains, terrain_sheet};
 pub use troops::{TroopsColumn, read_troops, troops_sheet};

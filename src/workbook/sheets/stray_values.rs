@@ -4,7 +4,7 @@ use super::rules::setting_name;
 use super::{Row, RulesColumn, Table, TableEdition, plain_cell};
 use crate::engine::rules::settings::Setting;
 use crate::engine::rules::{Preset, Settings};
-use crate::problem::{Location, Problem, Problems};
+use crate::problem::{Location, Problems};
 use crate::words::{Worded, whole_number};
 
 /// The column of a new workbook that tells what an empty Value means.
@@ -55,19 +55,6 @@ pub fn value_typed_as_default(
     let taken = format!("This is typed under \"{DEFAULTS}\", and is taken to make {name} {text}.");
     problems.guess(&place, format!("{taken} Type what you mean under Value."));
     Some((text, place))
-}
-
-/// A warning for such a value, where it is not taken.
-pub fn typed_as_default(row: &Row<RulesColumn>, is_usual: impl FnOnce(&str, &str) -> bool) -> Option<Problem> {
-    let cell = row.other_cell(DEFAULTS)?;
-    let name = row.text(RulesColumn::Setting);
-    let text = plain_cell(Some(cell));
-    let Location::Cells { sheet, .. } = row.place(RulesColumn::Value) else { return None };
-    if cell.formula.is_some() || !row.is_empty(RulesColumn::Value) || text.is_empty() || is_usual(&name, &text) {
-        return None;
-    }
-    let message = format!("The column \"{DEFAULTS}\" is not read. To make {name} {text}, type that under Value.");
-    Some(Problem::at(Location::cells(&sheet, cell.at), message))
 }
 
 /// A setting and its value in one cell: `break_at = 50`. Other words by themselves are a heading.
