@@ -36,12 +36,14 @@ pub fn write_campaign(
         let name = &fought.meeting.name;
         let mut chapter = CampaignChapter { fought, crux: None, shown: Vec::new() };
         match reopen(campaign, fought) {
-            Ok(Some(battle)) => {
+            Ok(Some(mut battle)) => {
+                let fought = &campaign.under_todays_names(fought, &mut battle);
                 let setup = battle.setup();
                 let slug = format!("{:02}-{}", index + 1, slug(name));
                 let mut subject = ReportSubject { title: name, slug, ..ReportSubject::of(&battle) };
                 let pasts = honours.of(fought, &setup);
-                subject.context = Some(CampaignContext { pasts, ..context(campaign, index, &subject, &annotations) });
+                subject.context =
+                    Some(CampaignContext { pasts, ..context(campaign, index, fought, &subject, &annotations) });
 
                 // A game on the table left no story in its workbook, only a board.
                 if fought.fought_by == FoughtBy::OnTheTable {
@@ -88,8 +90,13 @@ fn side_in(battle: &ReportSubject, fought: &FoughtBattle, side: SideId) -> SideI
     if is_swapped { side.enemy() } else { side }
 }
 
-fn context(campaign: &Campaign, index: usize, battle: &ReportSubject, annotations: &Annotations) -> CampaignContext {
-    let fought = &campaign.state.battles[index];
+fn context(
+    campaign: &Campaign,
+    index: usize,
+    fought: &FoughtBattle,
+    battle: &ReportSubject,
+    annotations: &Annotations,
+) -> CampaignContext {
     // The story may call an army by its nation, but its record is its own.
     let sides = PerSide::from_fn(|side| {
         let name = fought.meeting.army(side);

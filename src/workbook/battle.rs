@@ -77,6 +77,14 @@ impl WorkbookBattle {
         &self.state.chronicle
     }
 
+    /// Calls a side or an ally by another name, for a write-up. The battle is not to be saved afterwards.
+    pub fn tell_nation_as(&mut self, was: &str, now: &str) {
+        let Chronicle { earlier, latest } = &mut self.state.chronicle;
+        for run in earlier.iter_mut().chain([latest]) {
+            run.scenario.rename_nation(was, now);
+        }
+    }
+
     /// The position now, in the player's words.
     pub fn setup(&self) -> Setup {
         self.chronicle().latest.setup()

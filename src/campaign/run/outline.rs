@@ -2,12 +2,14 @@
 
 use super::Campaign;
 use crate::campaign::rules::fixture::FixtureArmy;
+use crate::campaign::rules::state::FoughtBattle;
 use crate::campaign::rules::war::WarResult;
 use crate::campaign::sheets::colours::hue_in;
 use crate::campaign::sheets::remarks::Annotations;
 use crate::engine::battle::{NationColour, SideId};
 use crate::file_name::FileName;
 use crate::words::listed;
+use crate::workbook::WorkbookBattle;
 use crate::workbook::board::Hue;
 
 impl Campaign<'_> {
@@ -25,6 +27,30 @@ impl Campaign<'_> {
         }
         files.retain(|file| self.store.is_file(file));
         files
+    }
+
+    /// Has a battle's workbook tell of any army or nation that has since been renamed by its new name. The result that
+    /// comes back has those names for its flags.
+    pub fn under_todays_names(&self, fought: &FoughtBattle, battle: &mut WorkbookBattle) -> FoughtBattle {
+        let units = &self.state.units;
+        let sides = battle.chronicle().latest.scenario.sides.clone();
+        let mut fought = fought.clone();
+        for index in 0..fought.meeting.parts.len() {
+            let part = &fought.meeting.parts[index];
+            let was = part.flag.clone();
+            let Some(unit) = units.iter().find(|unit| unit.number == part.unit) else { continue };
+            let is_side = sides.0.iter().any(|side| side.name == was);
+            let now = if is_side { fought.meeting.army(part.side).to_owned() } else { unit.nation.clone() };
+            let is_current = fought.meeting.has_army(&was) || (!is_side && units.iter().any(|it| it.nation == was));
+            if is_current || fought.meeting.parts.iter().any(|part| part.flag == now) {
+                continue;
+            }
+            battle.tell_nation_as(&was, &now);
+            for part in fought.meeting.parts.iter_mut().filter(|part| part.flag == was) {
+                part.flag.clone_from(&now);
+            }
+        }
+        fought
     }
 
     /// What the player has written in the workbook for its own sake.

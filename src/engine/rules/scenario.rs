@@ -109,6 +109,16 @@ pub struct Scenario {
 }
 
 impl Scenario {
+    /// For a side or an ally.
+    pub fn rename_nation(&mut self, was: &str, now: &str) {
+        let sides = self.sides.0.iter_mut().map(|side| &mut side.name);
+        let allies = self.allies.iter_mut().map(|ally| &mut ally.name);
+        let units = self.identities.iter_mut().map(|unit| &mut unit.nation);
+        for name in sides.chain(allies).chain(units).filter(|name| *name == was) {
+            now.clone_into(name);
+        }
+    }
+
     pub fn has_objectives(&self) -> bool {
         !self.objectives.is_empty()
     }

@@ -140,3 +140,21 @@ fn fixtures_to_come_follow_a_renamed_army_or_battle() {
     assert_eq!(desk.sheet(FILE, "Battles")[2][2..5], ["winner of Opening", "Green", "Navy"]);
     assert!(column(&desk, FILE, "Armies", "Nation").iter().all(String::is_empty));
 }
+
+#[test]
+fn the_write_up_of_a_past_battle_has_an_armys_new_name() {
+    let desk = war(2, &["First|open|Red|Blue|Green"], &["turn_limit|3"]);
+    desk.ok(GO);
+    desk.retype(FILE, "Armies", |rows| {
+        for row in &mut rows[1..] {
+            row[0] = row[0].replace("Red", "Crown").replace("Green", "Guild");
+            row[2] = format!("Unit {}", row.last().unwrap());
+        }
+    });
+    desk.ok("report war.xlsx -o story --runs 1 --format markdown --strict");
+    let story = String::from_utf8(desk.bytes("story/01-first/report.md")).unwrap();
+    // The battle's own workbook still names its units.
+    let story = story.replace("Red No", "").replace("Lord Red", "").replace("Green No", "").replace("Lord Green", "");
+    assert!(story.contains("Crown") && story.contains("Guild"), "{story}");
+    assert!(!story.contains("Red") && !story.contains("Green"), "{story}");
+}
