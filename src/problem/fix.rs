@@ -64,6 +64,9 @@ impl fmt::Display for Fix {
                  `boardless adopt`, which shows each picture on a Key sheet for you to fill in."
                     .into()
             }
+            Self::Key([shape, colour, _]) if shape == "cell" && colour.is_empty() => {
+                "Add a row to the Key sheet: Shape \"cell\", Means \"ignore\".".into()
+            }
             Self::Key([shape, colour, size]) => {
                 let colour = if colour.is_empty() { String::new() } else { format!(", Colour \"{colour}\"") };
                 let shape = if shape.contains('"') { format!("'{shape}'") } else { format!("\"{shape}\"") };

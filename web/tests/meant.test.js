@@ -12,7 +12,33 @@ const CASES = {
   "four-nations": [{ b4: /Green/, d4: /Red/ }, "Green is taken for an ally of Grey"],
 };
 
+/** The other cases, each with anything that its Reading must say. */
+const OTHERS = {
+  river: [],
+  "hidden-squares": [],
+  "right-to-left": [],
+  "letter-legend": [],
+  "checkbox-done": [],
+  "linked-textbox": [],
+  "range-made-date": [],
+  "idle-rating": ["has no effect"],
+};
+
 inBrowsers((test) => {
+  test("each of the other cases is read as the program reads it", async (player) => {
+    for (const [name, phrases] of Object.entries(OTHERS)) {
+      await open(player, name);
+      const { columns, rows, terrain, units } = JSON.parse(player.program(["check", `${name}.xlsx`, "--json"]));
+      await player.press("Reading");
+      for (const phrase of [`${columns} by ${rows} squares`, ...phrases]) await player.sees(phrase);
+      const due = [
+        ...Object.entries(terrain).flatMap(([square, kinds]) => kinds.map((kind) => [square, kind])),
+        ...units.map((unit) => [unit.square, unit.side]),
+      ];
+      for (const [square, word] of due) assert.match(await player.contents(square), new RegExp(word, "i"), name);
+    }
+  });
+
   test("a board with good guesses is fought at once, and its result says what they were", async (player) => {
     for (const [name, [squares, guess]] of Object.entries(CASES)) {
       await open(player, name);

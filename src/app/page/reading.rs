@@ -6,7 +6,7 @@ use super::doubts::{self, Doubt};
 use super::requests::Amendment;
 use crate::app::{Error, Problem};
 use crate::problem::{Fix, Location};
-use crate::workbook::board::Board;
+use crate::workbook::board::{Board, Meaning};
 
 /// The most sheets that are offered as buttons.
 const MOST_SHEETS: usize = 12;
@@ -138,6 +138,10 @@ fn actions(fix: &Fix) -> Vec<DiagnosticAction> {
         }
         Fix::Sheet(name) => vec![sheet(name)],
         Fix::Sheets(names) => names.iter().take(MOST_SHEETS).map(sheet).collect(),
+        Fix::Key(look) => {
+            let meanings = vec![(look.clone(), Meaning::IGNORE.to_owned())];
+            vec![action("They are only decoration", Amendment::Meanings { meanings })]
+        }
         Fix::Sides => vec![action("List the sides, so that I can correct them", Amendment::Adopt)],
         _ => Vec::new(),
     }

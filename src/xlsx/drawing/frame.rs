@@ -68,9 +68,20 @@ impl Frame {
     /// The frame of `shape`, which `anchor` holds. The offset in its `xfrm` is often stale and is not used.
     pub fn anchored(anchor: &Element, shape: &Element, geometry: &Geometry) -> Self {
         let mut frame = Self::stated(transform(shape));
+        // On a right-to-left sheet LibreOffice writes a shape as it is on the screen, to the left of zero. Each offset
+        // across is then negative, and is that of the other corner.
+        let is_mirrored = geometry.is_right_to_left && frame.x < 0.0;
+        if is_mirrored {
+            frame.flip_h = !frame.flip_h;
+            frame.rotation = (-frame.rotation).rem_euclid(360.0);
+        }
         let corner = |name| {
             let marker = anchor.child(name)?;
-            Some([along(marker, "col", "colOff", &geometry.cols), along(marker, "row", "rowOff", &geometry.rows)])
+            let across = match anchor.child(if name == "from" { "to" } else { "from" }) {
+                Some(other) if is_mirrored => along(marker, "col", -field(other, "colOff"), &geometry.cols),
+                _ => along(marker, "col", field(marker, "colOff"), &geometry.cols),
+            };
+            Some([across, along(marker, "row", field(marker, "rowOff"), &geometry.rows)])
         };
         let Some([left, top]) = corner("from").or(pair(anchor, "pos", ["x", "y"])) else { return frame };
         let to_far_corner = corner("to").map(|[right, bottom]| [right - left, bottom - top]);
@@ -164,10 +175,14 @@ impl Frame {
     }
 }
 
+/// One of the numbers of a `from` or `to` marker.
+fn field(marker: &Element, name: &str) -> f64 {
+    marker.child(name).and_then(|field| field.text().trim().parse().ok()).unwrap_or(0.0)
+}
+
 /// The distance of a `from` or `to` marker along one axis. As in Excel, an offset stops at its cell's far edge.
-fn along(marker: &Element, index: &str, offset: &str, axis: &Axis) -> f64 {
-    let number = |name| marker.child(name)?.text().trim().parse::<f64>().ok();
-    let index = number(index).unwrap_or(0.0) as u32;
-    let offset: Emu = emu(number(offset).unwrap_or(0.0)).min(axis.size(index));
+fn along(marker: &Element, index: &str, offset: f64, axis: &Axis) -> f64 {
+    let index = field(marker, index) as u32;
+    let offset: Emu = emu(offset).min(axis.size(index));
     (axis.start(index) + offset).clamp(-MAX_EMU, MAX_EMU) as f64
 }

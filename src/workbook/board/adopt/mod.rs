@@ -102,7 +102,15 @@ pub fn with_guessed_key(bytes: Vec<u8>, reading: &WorkbookReading, board: &Board
 pub fn with_answers(reading: &WorkbookReading, board: &Board, answers: &[([String; 3], String)]) -> Amended {
     let mut entries = Vec::new();
     for (look, means) in answers {
-        let Some(group) = board.looks().find(|group| group.look.cells() == *look) else { continue };
+        let Some(group) = board.looks().find(|group| group.look.cells() == *look) else {
+            entries.push(KeyEntry {
+                cells: look.clone(),
+                means: Some(means.clone()),
+                found: String::new(),
+                picture: None,
+            });
+            continue;
+        };
         let mark = if board.is_look_of_counters(group) { "?" } else { "" };
         entries.push(KeyEntry::of(group, Some(format!("{means}{mark}"))));
     }
