@@ -416,6 +416,10 @@ names: Array<string>,
  */
 origin: [number, number],
 /**
+ * Column A is on the right, so the whole is to be drawn in a mirror.
+ */
+is_right_to_left: boolean,
+/**
  * The edges of the columns and of the rows, from those on.
  */
 columns: Array<number>, rows: Array<number>, fills: Array<[[number, number, number, number], string]>,

@@ -32,6 +32,8 @@ view! {
         pub names: Vec<String>,
         /// The first row and column that are drawn.
         pub origin: [u32; 2],
+        /// Column A is on the right, so the whole is to be drawn in a mirror.
+        pub is_right_to_left: bool,
         /// The edges of the columns and of the rows, from those on.
         pub columns: Vec<f32>,
         pub rows: Vec<f32>,
@@ -209,6 +211,7 @@ fn sheet_view(book: &Book, sheet: &Sheet, squares: Vec<CellRange>) -> Result<She
         name: sheet.name.clone(),
         names: book.worksheets().map(|sheet| sheet.name.clone()).collect(),
         origin: [first.row, first.col],
+        is_right_to_left: geometry.is_right_to_left,
         columns: lefts.chain([whole.right]).map(pixels).collect(),
         rows: tops.chain([whole.bottom]).map(pixels).collect(),
         fills,

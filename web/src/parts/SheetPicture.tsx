@@ -124,12 +124,14 @@ function Shape({ shape, sheet }: { shape: ShapeView; sheet: SheetView }): JSX.El
     const radius = 100 * (ROUNDNESS[outline] ?? 0) * Math.min(width, height);
     return <rect width="100" height="100" rx={radius / width} ry={radius / height} />;
   };
+  // A sheet that runs from the right has its shapes in other places, but not turned round.
+  const facing = sheet.is_right_to_left ? -1 : 1;
   const scale = `${(width / 100) * (flip[0] ? -1 : 1)} ${(height / 100) * (flip[1] ? -1 : 1)}`;
   return (
     <>
       <g
         class={outline === "line" ? "shape line" : "shape"}
-        transform={`translate(${centre.join(" ")}) rotate(${rotation}) scale(${scale}) translate(-50 -50)`}
+        transform={`translate(${centre.join(" ")}) scale(${facing} 1) rotate(${rotation}) scale(${scale}) translate(-50 -50)`}
         fill={fill ?? (outline === "picture" ? "#d9d4c7" : "none")}
         stroke={stroke ?? "none"}
         stroke-dasharray={dashed ? "3 2" : undefined}
@@ -227,11 +229,15 @@ export function SheetPicture({ sheet, pins, lit, marking }: Props): JSX.Element 
   const from = useRef<[number, number] | null>(null);
   const whole = useMemo(() => boxOf(sheet, [0, 0, Infinity, Infinity]), [sheet]);
   const contents = useMemo(() => <Contents sheet={sheet} whole={whole} />, [sheet, whole]);
+  const mirror = sheet.is_right_to_left ? 2 * whole.x + whole.width : undefined;
   const cellAt = ({ currentTarget, clientX, clientY }: PointerEvent): [number, number] => {
     const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(
       (currentTarget as SVGSVGElement).getScreenCTM()?.inverse(),
     );
-    return [sheet.origin[0] + indexAt(sheet.rows, y), sheet.origin[1] + indexAt(sheet.columns, x)];
+    return [
+      sheet.origin[0] + indexAt(sheet.rows, y),
+      sheet.origin[1] + indexAt(sheet.columns, mirror === undefined ? x : mirror - x),
+    ];
   };
   const drag = (event: PointerEvent): void => {
     if (!from.current) return;
@@ -264,38 +270,43 @@ export function SheetPicture({ sheet, pins, lit, marking }: Props): JSX.Element 
       onPointerUp={() => (from.current = null)}
       onPointerCancel={() => (from.current = null)}
     >
-      {contents}
-      {!marking && sheet.squares.map((cells, index) => <rect key={index} class="found" {...boxOf(sheet, cells)} />)}
-      {lit && boxesOf(sheet, lit).map((box, index) => <rect key={index} class="lit" rx="3" {...box} />)}
-      {marking && <Margins sheet={sheet} />}
-      {pins.map((spot, index) => {
-        const box = boxesOf(sheet, spot)[0];
-        return (
-          box && (
-            <g key={index} class="pin" transform={`translate(${box.x} ${Math.max(box.y - pin / 2, whole.y + pin)})`}>
-              <circle r={pin} />
-              <text font-size={pin * 1.3} y={pin * 0.45}>
-                {index + 1}
-              </text>
-            </g>
-          )
-        );
-      })}
-      {marking && marked && (
-        <g class="marked">
-          <rect {...marked} />
-          <path
-            d={cuts(marking.grid[0])
-              .map((share) => `M${marked.x + share * marked.width} ${marked.y}v${marked.height}`)
-              .join("")}
-          />
-          <path
-            d={cuts(marking.grid[1])
-              .map((share) => `M${marked.x} ${marked.y + share * marked.height}h${marked.width}`)
-              .join("")}
-          />
-        </g>
-      )}
+      <g
+        class={mirror === undefined ? "" : "mirrored"}
+        transform={mirror === undefined ? undefined : `matrix(-1 0 0 1 ${mirror} 0)`}
+      >
+        {contents}
+        {!marking && sheet.squares.map((cells, index) => <rect key={index} class="found" {...boxOf(sheet, cells)} />)}
+        {lit && boxesOf(sheet, lit).map((box, index) => <rect key={index} class="lit" rx="3" {...box} />)}
+        {marking && <Margins sheet={sheet} />}
+        {pins.map((spot, index) => {
+          const box = boxesOf(sheet, spot)[0];
+          return (
+            box && (
+              <g key={index} class="pin" transform={`translate(${box.x} ${Math.max(box.y - pin / 2, whole.y + pin)})`}>
+                <circle r={pin} />
+                <text font-size={pin * 1.3} y={pin * 0.45}>
+                  {index + 1}
+                </text>
+              </g>
+            )
+          );
+        })}
+        {marking && marked && (
+          <g class="marked">
+            <rect {...marked} />
+            <path
+              d={cuts(marking.grid[0])
+                .map((share) => `M${marked.x + share * marked.width} ${marked.y}v${marked.height}`)
+                .join("")}
+            />
+            <path
+              d={cuts(marking.grid[1])
+                .map((share) => `M${marked.x} ${marked.y + share * marked.height}h${marked.width}`)
+                .join("")}
+            />
+          </g>
+        )}
+      </g>
     </svg>
   );
 }
