@@ -46,7 +46,8 @@ pub fn ring(path: &Path, realms: usize, seasons: usize) -> Tried<()> {
             }
         }
     }
-    let rules = rows(&["Setting|Value", "war|map", "seed|1", "centres_to_win|500", &format!("season_limit|{seasons}")]);
+    let all_centres = format!("centres_to_win|{}", 4 * realms);
+    let rules = rows(&["Setting|Value", "war|map", "seed|1", &all_centres, &format!("season_limit|{seasons}")]);
     write(path, &[("Provinces", provinces), ("Armies", armies), ("Rules", rules)])
 }
 

@@ -162,13 +162,13 @@ impl<'s> OpenCampaign<'s> {
         Ok(Some(saved))
     }
 
-    /// Whether anything has happened since it was opened.
+    /// Whether anything has happened since it was opened, or been changed since it was saved.
     fn has_moved_on(&self) -> bool {
         let state = &self.campaign.state;
         let waits_in = state.waiting.as_ref().and_then(|meeting| self.campaign.file_of(meeting));
         let waits_as_before = state.waiting == self.waited && waits_in == self.waited_in.as_ref();
         let has_news = state.battles.len() > self.fought_before || state.war != self.war_before;
-        has_news || !waits_as_before || self.campaign.amendments.are_any()
+        has_news || !waits_as_before || self.campaign.amendments.are_any() || self.campaign.writer().is_out_of_date()
     }
 
     fn safe_destination(&self, destination: &Destination) -> Destination {

@@ -12,7 +12,7 @@ use crate::campaign::rules::war::WarKind;
 use crate::engine::battle::SideId;
 use crate::engine::commander::Commander;
 use crate::file_name::{FileName, TURN};
-use crate::problem::{Asked, Error, Location, Problem};
+use crate::problem::{Asked, Error, Location, Problem, Problems};
 use crate::workbook::WorkbookBattle;
 
 /// How far to go in one run.
@@ -61,7 +61,8 @@ impl Campaign<'_> {
     /// Takes in a battle that the player has fought. Neither this nor [`Campaign::step`] writes anything: the battles'
     /// workbooks are made for a campaign that will be saved in `folder`.
     pub fn begin(&mut self, plan: &CampaignPlan, folder: &FileName) -> Result<RunInProgress, Error> {
-        let mut faults = self.writer().typed_over();
+        let Problems { errors: mut faults, mut warnings } = self.writer().typed_over();
+        self.warnings.append(&mut warnings);
         faults.append(&mut self.look_ahead());
         if plan.seasons.is_some() && self.state.map().is_none() {
             faults.push(Problem::general("Only a war on a map has seasons. Ask for a number of battles."));

@@ -191,7 +191,7 @@ impl ArmiesSheet {
             unit.status = was.status;
             unit.is_disbanded = was.is_disbanded;
         }
-        unit.is_marked = unit.is_gone() && was.is_ready();
+        unit.is_marked = unit.is_gone() && (was.is_ready() || was.is_marked);
         if self.table.col(ArmiesColumn::Strength).is_none() || unit.health == was.health {
             unit.health = was.health;
             unit.measure = was.measure;

@@ -210,6 +210,10 @@ fn correction(
         let round = state.politics().and_then(|politics| politics.rounds.last());
         if round.is_some_and(|round| round.is_our_choice) && !retyped.contains(&BattlesColumn::Action) {
             fixture.action = None;
+            let our_die = round.and_then(|round| round.action_taken?.roll).map(|roll| roll.die);
+            if fixture.roll == our_die {
+                fixture.roll = None;
+            }
         }
     }
     let is_retyped = |side: SideId| retyped.contains(&BattlesColumn::LOST[side]);

@@ -156,15 +156,17 @@ fn add_wounds(rows: &mut RecordRows, battle: &FoughtBattle) {
     }
 }
 
-fn add_unit(rows: &mut RecordRows, unit: &RosterUnit) {
+/// The player's mark on a unit waits for the next battle, if `keeps_marks`.
+fn add_unit(rows: &mut RecordRows, unit: &RosterUnit, keeps_marks: bool) {
     let RosterUnit { number, army, nation, name, kind, quality, .. } = unit;
     let health = or_empty(unit.health);
     let measure = or_empty(unit.measure);
     let roll = if unit.is_on_roll { "on the roll" } else { "struck off" };
     let wing = or_empty(unit.wing);
+    let mark = if unit.is_marked && keeps_marks { "marked" } else { "" };
     rows.add(
         "unit",
-        &[number, army, nation, name, kind, &unit.status_word(), &health, &measure, &roll, quality, &wing],
+        &[number, army, nation, name, kind, &unit.status_word(), &health, &measure, &roll, quality, &wing, &mark],
     );
 }
 
@@ -191,7 +193,7 @@ fn entries(campaign: &CampaignWriter, way_to: Way) -> RecordRows {
         rows.add("set", &[name, value, sheet]);
     }
     for unit in &state.units {
-        add_unit(&mut rows, unit);
+        add_unit(&mut rows, unit, state.battles.len() == campaign.battles_before());
     }
     for battle in &state.battles {
         add_meeting(&mut rows, &battle.meeting, files, way_to);
@@ -294,6 +296,7 @@ fn take(record: &mut CampaignRecord, row: &[String], folder: &FileName) -> Optio
             is_disbanded: row[6] == DISBANDED,
             quality: Worded::from_word(&row[10]).unwrap_or_default(),
             wing: Worded::from_word(&row[11]),
+            is_marked: row[12] == "marked",
             ..RosterUnit::default()
         }),
         // A battle waits until its result is read.

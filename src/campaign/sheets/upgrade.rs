@@ -5,16 +5,22 @@ use std::collections::HashMap;
 use crate::campaign::rules::departures::{Departure, DepartureCause};
 use crate::campaign::rules::roster::UnitStatus;
 use crate::campaign::rules::settings::CampaignSettings;
-use crate::campaign::rules::state::CampaignState;
+use crate::campaign::rules::state::{CampaignState, FoughtBy};
 use crate::campaign::rules::war::map::{LevyKind, Season, Setback};
-use crate::campaign::rules::war::politics::Politics;
+use crate::campaign::rules::war::politics::{PoliticalAction, Politics};
 use crate::sorting::ColdSort;
 
 /// Gives the departures apart, since the sheets that an old release wrote do not show them.
 pub fn upgrade(state: &mut CampaignState, settings: &CampaignSettings) -> Vec<Departure> {
+    let is_typed: Vec<bool> =
+        state.battles.iter().map(|it| matches!(it.fought_by, FoughtBy::OnTheTable | FoughtBy::Declared)).collect();
     if let Some(politics) = state.politics_mut() {
         let mut score = Politics::begin(Default::default(), settings).score;
         for round in &mut politics.rounds {
+            // Who chose is not known. A player who types a result gives its action too, as a rule, but a proclamation
+            // is too grave to be put in another winner's mouth.
+            let is_proclamation = round.action_taken.is_some_and(|it| it.action == PoliticalAction::Proclaim);
+            round.is_our_choice = !is_typed[round.battle] || is_proclamation;
             round.before = score;
             score = round.score;
         }

@@ -236,7 +236,7 @@ impl CampaignWriter<'_> {
         writer.count(row, BattlesColumn::Order, Some(index as u32 + 1));
     }
 
-    /// The one that the program chose for a winner who has turned out not to be.
+    /// The action and the roll that the program gave a winner who has turned out not to be.
     fn clear_action_taken_back(
         &self,
         writer: &mut SharedTableWriter<BattlesColumn>,
@@ -244,26 +244,30 @@ impl CampaignWriter<'_> {
         fixture: &Fixture,
         index: usize,
     ) {
-        let round = self.state.politics().and_then(|politics| politics.round_of(index));
-        if round.is_some_and(|round| round.action_taken.is_none()) && fixture.action.is_none() {
+        let Some(round) = self.state.politics().and_then(|politics| politics.round_of(index)) else { return };
+        if round.action_taken.is_none() && fixture.action.is_none() {
             writer.update(row, BattlesColumn::Action, Content::Empty, str::is_empty);
+        }
+        if round.action_taken.is_none_or(|taken| taken.roll.is_none()) && fixture.roll.is_none() {
+            writer.update(row, BattlesColumn::Roll, Content::Empty, str::is_empty);
         }
     }
 
-    fn battles_before(&self) -> usize {
+    pub(super) fn battles_before(&self) -> usize {
         self.workbook.last.as_ref().map_or(0, |last| last.state.battles.len())
     }
 
     /// An Action or a Roll that this run's battle turned out to have no use for.
     fn warn_of_unused(&self, fixture: &Fixture, index: usize, problems: &mut Problems) {
-        let is_draw =
-            self.state.politics().and_then(|it| it.round_of(index)).is_some_and(|round| round.winner.is_none());
+        let is_draw = |state: &CampaignState| {
+            state.politics().and_then(|it| it.round_of(index)).is_some_and(|round| round.winner.is_none())
+        };
         let typed = match (fixture.action, fixture.roll) {
             (Some(_), _) => FixturePart::Action,
             (None, Some(_)) => FixturePart::Roll,
             (None, None) => return,
         };
-        if is_draw && index >= self.battles_before() {
+        if is_draw(self.state) && !self.workbook.last.as_ref().is_some_and(|last| is_draw(&last.state)) {
             let why = format!("{} was a draw, so nobody takes an action.", fixture.name);
             problems.warn(self.workbook.sheets.place_in(fixture, typed), why);
         }

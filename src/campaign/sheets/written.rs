@@ -11,7 +11,7 @@ use super::write::CampaignWriter;
 use super::{CampaignWorkbook, LastRun, WAR_SHEET};
 use crate::campaign::rules::names::NameKind;
 use crate::campaign::rules::state::CampaignState;
-use crate::problem::{Location, Problem};
+use crate::problem::{Location, Problems};
 use crate::words::counted;
 use crate::workbook::export::DataTable;
 use crate::workbook::sheets::{Row, Table, WrittenColumn, plain_cell, plain_content};
@@ -195,9 +195,26 @@ fn retyped_in<C: KnownColumn>(
     last: &LastRun,
 ) -> Vec<(NameKind, String, String)> {
     let Some(table) = Table::<C>::written(book) else { return Vec::new() };
+    if last.written.is_old() && C::SHEET == WAR_SHEET {
+        return Vec::from_iter(only_stranger(&table, column, &last.state).map(|(was, now)| (kind, was, now)));
+    }
     let mut edits = SheetRows::of(&table).compare(&C::rows(&last.state, last), &Renames::default()).edits;
     edits.retain(|edit| edit.column == column.index() && edit.typed.chars().any(char::is_alphabetic));
     edits.into_iter().map(|edit| (kind, edit.ours, edit.typed)).collect()
+}
+
+/// An old format does not have the War sheet's rows. If it lacks just one side or realm and has one that the books do
+/// not know, that is its new name.
+fn only_stranger<C: KnownColumn>(table: &Table<C>, column: C, books: &CampaignState) -> Option<(String, String)> {
+    let mut known: BTreeSet<&String> = books.politics().iter().flat_map(|politics| &politics.sides).collect();
+    if let Some(map) = books.map() {
+        known.extend(map.owners.values().chain(map.seasons.iter().flat_map(|it| &it.marches).map(|it| &it.realm)));
+    }
+    let listed: Vec<String> = table.written_rows().map(|row| plain_cell(row.cell(column))).collect();
+    let missing: Vec<_> = known.iter().filter(|name| !listed.contains(name)).collect();
+    let strangers: Vec<_> = listed.iter().filter(|name| !name.is_empty() && !known.contains(name)).collect();
+    let ([was], [now]) = (&missing[..], &strangers[..]) else { return None };
+    Some((was.to_string(), now.to_string()))
 }
 
 impl CampaignWorkbook {
@@ -213,9 +230,9 @@ impl CampaignWorkbook {
 
 impl CampaignWriter<'_> {
     /// The cells of ours that the player has changed, and that the books do not bear out.
-    pub fn typed_over(&self) -> Vec<Problem> {
-        let Some(last) = &self.workbook.last else { return Vec::new() };
-        let mut problems = Vec::new();
+    pub fn typed_over(&self) -> Problems {
+        let mut problems = Problems::default();
+        let Some(last) = &self.workbook.last else { return problems };
         let score = || self.score().as_ref().map(texts).unwrap_or_default();
         if last.state.map().is_some() {
             self.check::<MapColumn>(last, &score, &mut problems);
@@ -229,13 +246,51 @@ impl CampaignWriter<'_> {
         problems
     }
 
+    /// What an old release wrote on the War sheet, unless the centres or the settings have been changed since.
+    fn likely_score(&self, last: &LastRun) -> TextRows {
+        let mut books = last.state.clone();
+        for rename in &self.workbook.renames.0 {
+            books.rename(rename);
+        }
+        CampaignWriter { state: &books, ..*self }.score().as_ref().map(texts).unwrap_or_default()
+    }
+
+    /// Whether these sheets no longer tell how things stand: after an edit elsewhere, or with a row deleted.
+    pub fn is_out_of_date(&self) -> bool {
+        let Some(last) = &self.workbook.last else { return false };
+        let score = self.score().as_ref().map(texts);
+        let has_old_score = match &score {
+            Some(rows) if self.state.map().is_some() => self.lacks::<MapColumn>(rows),
+            Some(rows) => self.lacks::<PoliticsColumn>(rows),
+            None => false,
+        };
+        has_old_score
+            || self.lacks::<ResultsColumn>(&ResultsColumn::rows(self.state, last))
+            || self.lacks::<StandingsColumn>(&StandingsColumn::rows(self.state, last))
+            || self.lacks::<ServiceColumn>(&ServiceColumn::rows(self.state, last))
+            || self.lacks::<LossesColumn>(&LossesColumn::rows(self.state, last))
+    }
+
+    fn lacks<C: KnownColumn>(&self, rows: &[Vec<String>]) -> bool {
+        let Some(table) = Table::<C>::written(&self.workbook.book) else { return true };
+        let found = SheetRows::of(&table).compare(rows, &Renames::default());
+        found.rows.len() < rows.len() || !found.edits.is_empty()
+    }
+
     /// `now` gives the rows that we would write, since he may have made the same change here as where it counts.
-    fn check<C: KnownColumn>(&self, last: &LastRun, now: &dyn Fn() -> TextRows, problems: &mut Vec<Problem>) {
+    fn check<C: KnownColumn>(&self, last: &LastRun, now: &dyn Fn() -> TextRows, problems: &mut Problems) {
         let Some(table) = Table::<C>::written(&self.workbook.book) else { return };
         let renames = &self.workbook.renames;
         let sheet = SheetRows::of(&table);
-        let mut edits = sheet.compare(&C::rows(&last.state, last), renames).edits;
+        let is_unsure = last.written.is_old() && C::SHEET == WAR_SHEET;
+        let before = if is_unsure { self.likely_score(last) } else { C::rows(&last.state, last) };
+        let mut edits = sheet.compare(&before, renames).edits;
         edits.retain(|edit| !C::ALL[edit.column].is_read() || edit.typed.is_empty());
+        if is_unsure {
+            // Its lists are in the order of their names, which a rename may have changed.
+            let items = |list: &str| list.split(", ").map(|it| renames.disregarded(it)).collect::<BTreeSet<_>>();
+            edits.retain(|edit| items(&edit.typed) != items(&edit.ours));
+        }
         if edits.is_empty() {
             return;
         }
@@ -248,17 +303,20 @@ impl CampaignWriter<'_> {
             row.map_or(Location::sheet(&table.name), |row| row.place(C::ALL[edit.column]))
         };
         for edit in edits.iter().take(MOST_NAMED) {
+            if is_unsure {
+                let cause =
+                    format!("This cell is filled in from the campaign's books, so \"{}\" is replaced.", edit.typed);
+                problems.warn(place(edit), format!("{cause} {}", C::SOURCE));
+                continue;
+            }
             let cause = "Boardless fills this cell in from the campaign's books, and would write over your change.";
             let fix = format!("{}, or delete the row to have it written again.", put_back(&edit.ours));
-            problems.push(Problem::at(
-                place(edit),
-                format!("{cause} {fix} {} Keep notes in a column of your own.", C::SOURCE),
-            ));
+            problems.error(place(edit), format!("{cause} {fix} {} Keep notes in a column of your own.", C::SOURCE));
         }
-        if let Some(next) = edits.get(MOST_NAMED) {
+        if !is_unsure && let Some(next) = edits.get(MOST_NAMED) {
             let more = counted((edits.len() - MOST_NAMED) as u64, "more cell");
             let why = format!("The same goes for {more}, from this one on. Delete the sheet to have it written again.");
-            problems.push(Problem::at(place(next), why));
+            problems.error(place(next), why);
         }
     }
 }

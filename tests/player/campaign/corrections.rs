@@ -146,3 +146,13 @@ fn a_recruit_is_too_late_for_a_battle_that_was_fought_elsewhere() {
     assert_eq!(battle["fought"], "by hand");
     assert_eq!(battle["attacker"]["start"], 3);
 }
+
+#[test]
+fn a_new_winner_of_an_old_war_does_not_take_the_action_that_was_chosen_for_the_other() {
+    let desk = copy_of("tests/cases/wars/typed-result");
+    desk.retype(FILE, "Battles", |rows| rows.truncate(5));
+    type_in(&desk, "Battles", "Oxmoor", "Winner", "draw");
+    let told = desk.json(TAKE_IN);
+    assert_eq!(told["war"]["tokens"]["Bluderia"], 3);
+    assert!(!desk.sheet(FILE, "Battles")[4].contains(&"claim".to_owned()));
+}

@@ -170,3 +170,23 @@ fn allies_are_read_as_a_list() {
     type_in(&desk, "Realms", "Ashland", "Allies", "Elmland and Oakland");
     assert_eq!(desk.json(&format!("{GO} --seasons 1 --strict"))["battles"].as_array().unwrap().len(), 0);
 }
+
+#[test]
+fn an_edit_is_saved_even_if_no_battle_is_fought() {
+    let take_in = format!("{GO} --battles 0 --strict");
+    let desk = super::politics::politics(&["First|||Grayrock|0|0"], &["loser_returns|0"]);
+    desk.ok(&take_in);
+    desk.retype(FILE, "Results", |rows| rows.truncate(1));
+    desk.ok(&take_in);
+    assert_eq!(column(&desk, FILE, "Results", "Battle"), ["First"]);
+
+    type_in(&desk, "Armies", "Bluderia No 3", "Status", "lost");
+    desk.ok(&take_in);
+    assert_eq!(column(&desk, FILE, "Casualties", "Battle"), ["After First"]);
+    assert_eq!(desk.json(&take_in)["output"], Value::Null);
+
+    // The mark still waits for the next result that is typed.
+    desk.retype(FILE, "Battles", |rows| rows.push(["Second", "", "", "Grayrock"].map(String::from).into()));
+    desk.ok(&take_in);
+    assert_eq!(column(&desk, FILE, "Casualties", "Battle"), ["Second"]);
+}

@@ -73,6 +73,29 @@ fn an_army_is_renamed_on_armies_or_on_standings() {
 }
 
 #[test]
+fn a_name_that_is_only_spelt_otherwise_is_a_rename_too() {
+    let start = after_two_seasons();
+    assert_renamed(&start, "Ashland", "Ash Land", |desk| replace(desk, "Realms", "Ashland", "Ash Land"));
+    assert_renamed(&start, "Hub", "HUB", |desk| drop(type_in(desk, "Provinces", "Hub", "Province", "HUB")));
+    assert_renamed(&start, "Host", "Höst", |desk| replace(desk, "Armies", "Host", "Höst"));
+}
+
+#[test]
+fn a_workbook_of_an_old_format_takes_several_edits_at_once() {
+    let desk = copy_of("tests/frozen/campaign-format-3-map");
+    type_in(&desk, "Provinces", "Glumport", "Owner", "Redgrave");
+    type_in(&desk, "Provinces", "Glumport", "Province", "Pit");
+    type_in(&desk, "Provinces", "Crownhill", "Province", "Top");
+    type_in(&desk, "War", "Bluderia", "Realm", "Azuria");
+    let cell = type_in(&desk, "War", "Redgrave", "Units", "99");
+    let told = desk.json(&format!("{GO} --battles 0"));
+    assert_eq!(told["war"]["owners"]["Pit"], "Redgrave");
+    assert!(column(&desk, FILE, "Realms", "Realm").contains(&"Azuria".to_owned()));
+    assert!(!column(&desk, FILE, "Provinces", "Neighbours").concat().contains("Crownhill"));
+    assert_says(&told["warnings"].to_string(), &[&cell]);
+}
+
+#[test]
 fn a_name_may_be_replaced_on_every_sheet_at_once() {
     let start = after_two_seasons();
     for (was, now) in [("Elmland", "Old Elmland"), ("Hub", "Nave"), ("Van", "Vanguard")] {

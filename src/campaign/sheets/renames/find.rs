@@ -195,7 +195,7 @@ impl RenameSearch<'_> {
             };
             let now = battle_name(province, earlier);
             let key = name_key(&now);
-            if !booked.contains(&key) && !listed.contains(&key) {
+            if key == name_key(&meeting.name) || (!booked.contains(&key) && !listed.contains(&key)) {
                 self.found.add(NameKind::Battle, &meeting.name, &now);
             }
         }

@@ -135,10 +135,11 @@ impl Retyper<'_, '_> {
     /// `None` unless the text is a name, old or new, or gives an army by a battle's.
     fn name_now(&self, text: &str, kinds: &[NameKind]) -> Option<String> {
         for &kind in kinds {
-            if self.current.contains(&(kind, name_key(text))) {
+            let now = self.renames.now(kind, text);
+            let is_respelt = now != text && name_key(now) == name_key(text);
+            if !is_respelt && self.current.contains(&(kind, name_key(text))) {
                 return Some(text.to_owned());
             }
-            let now = self.renames.now(kind, text);
             if now != text {
                 return Some(now.to_owned());
             }

@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use super::Renames;
 use super::find::RenameSearch;
 use crate::campaign::rules::names::{NameKind, Rename};
 use crate::campaign::rules::state::{ATTACKER, DEFENDER};
@@ -25,11 +26,25 @@ fn has_numbers(rows: &[NumberedRow]) -> bool {
 
 pub(super) fn find(search: &mut RenameSearch, register: &MapRegister, problems: &mut Problems) {
     let Some(map) = search.books.map() else { return };
+    let realms = search.books.units.iter().map(|unit| &unit.nation).chain(map.owners.values());
     if !has_numbers(&search.realms) {
+        find_respelt(NameKind::Nation, realms.collect(), &search.realms, &mut search.found);
         find_realm(search, map, register);
     }
     if !has_numbers(&search.provinces) {
+        let provinces = map.owners.keys().chain(map.stations.values());
+        find_respelt(NameKind::Province, provinces.collect(), &search.provinces, &mut search.found);
         find_provinces(search, map, register, problems);
+    }
+}
+
+/// Names that differ only in case, spacing or accents.
+fn find_respelt(kind: NameKind, known: BTreeSet<&String>, rows: &[NumberedRow], found: &mut Renames) {
+    let by_key: HashMap<String, &String> = known.into_iter().map(|name| (name_key(name), name)).collect();
+    for row in rows {
+        if let Some(was) = by_key.get(&name_key(&row.name)) {
+            found.add(kind, was, &row.name);
+        }
     }
 }
 
@@ -49,34 +64,61 @@ fn find_realm(search: &mut RenameSearch, map: &MapWar, register: &MapRegister) {
     }
 }
 
-/// A province that is missing is the one that the books do not know, and that has its owner.
+/// A row of Provinces, by the keys of its names.
+struct ProvinceClues {
+    name: String,
+    owner: String,
+    neighbours: HashSet<String>,
+}
+
+/// A province that is missing is the one that the books do not know, and that has its neighbours or else its owner.
 fn find_provinces(search: &mut RenameSearch, map: &MapWar, register: &MapRegister, problems: &mut Problems) {
     let Some(tables) = &search.tables.map else { return };
-    let mut known: BTreeSet<&str> = register.provinces.iter().map(|(_, name)| &**name).collect();
-    known.extend(map.owners.keys().chain(map.stations.values()).map(String::as_str));
-    let known_keys: HashSet<String> = known.iter().map(|name| name_key(name)).collect();
+    let mut known: BTreeSet<String> = register.provinces.iter().map(|(_, name)| name.clone()).collect();
+    known.extend(map.owners.keys().chain(map.stations.values()).cloned());
+    let realm = |name: &str| name_key(search.found.now(NameKind::Nation, name));
+    let mut rows = Vec::new();
+    let mut mentioned = HashSet::new();
+    for row in tables.provinces.rows() {
+        let list = row.text(ProvincesColumn::Neighbours);
+        let names: Vec<&str> = list.split([',', ';', '\n']).map(str::trim).filter(|name| !name.is_empty()).collect();
+        // The books have no word of a province that nobody has owned. One that two lists have is no slip.
+        known.extend(names.iter().filter(|name| !mentioned.insert(name_key(name))).map(|name| (*name).to_owned()));
+        rows.push(ProvinceClues {
+            name: name_key(&row.text(ProvincesColumn::Province)),
+            owner: realm(&row.text(ProvincesColumn::Owner)),
+            neighbours: names.into_iter().map(name_key).collect(),
+        });
+    }
+    let owners: HashMap<&String, String> =
+        map.owners.iter().map(|(province, owner)| (province, realm(owner))).collect();
+    let booked: HashSet<String> =
+        register.provinces.iter().map(|(_, it)| it).chain(map.owners.keys()).map(|name| name_key(name)).collect();
     let listed = keys_of(&search.provinces);
-    let lists: Vec<String> =
-        tables.provinces.rows().map(|it| name_key(&it.text(ProvincesColumn::Neighbours))).collect();
 
-    for was in known.into_iter().filter(|name| !listed.contains(&name_key(name))) {
-        let realm = |name: &str| name_key(search.found.now(NameKind::Nation, name));
-        let owner = realm(map.owners.get(was).map_or("", String::as_str));
-        let mut heirs: Vec<_> = tables.provinces.rows().collect();
-        heirs.retain(|row| !known_keys.contains(&name_key(&row.text(ProvincesColumn::Province))));
-        heirs.retain(|row| realm(&row.text(ProvincesColumn::Owner)) == owner);
-
+    for was in known.iter().filter(|name| !listed.contains(&name_key(name))) {
+        let newcomers = || rows.iter().filter(|row| !booked.contains(&row.name));
+        let beside: Vec<_> = rows.iter().filter(|row| row.neighbours.contains(&name_key(was))).collect();
+        let is_in_its_place = |row: &&ProvinceClues| {
+            let is_beside =
+                |other: &&ProvinceClues| row.neighbours.contains(&other.name) || !mentioned.contains(&other.name);
+            !mentioned.contains(&row.name)
+                && beside.iter().any(|it| row.neighbours.contains(&it.name))
+                && beside.iter().all(is_beside)
+        };
         let witnessed = names_given_to(was, search, map);
-        let is_witnessed = |name: String| witnessed.contains(&name_key(&name));
-        let has_witness = heirs.iter().any(|row| is_witnessed(row.text(ProvincesColumn::Province)));
-        if has_witness {
-            heirs.retain(|row| is_witnessed(row.text(ProvincesColumn::Province)));
-        }
-        let [heir] = &heirs[..] else { continue };
-        let key = name_key(&heir.text(ProvincesColumn::Province));
-        let Some(now) = search.provinces.iter().find(|row| name_key(&row.name) == key) else { continue };
-        let is_still_a_neighbour = lists.iter().any(|list| list.contains(&name_key(was)));
-        if search.found.add(NameKind::Province, was, &now.name) && !has_witness && !is_still_a_neighbour {
+        let same_owner: Vec<_> = newcomers().filter(|row| Some(&row.owner) == owners.get(was)).collect();
+        let clues = [
+            newcomers().filter(is_in_its_place).collect(),
+            same_owner.iter().copied().filter(|row| witnessed.contains(&row.name)).collect(),
+            same_owner,
+        ];
+        let Some(clue) = clues.iter().position(|heirs: &Vec<_>| heirs.len() == 1) else { continue };
+        let Some(now) = search.provinces.iter().find(|row| name_key(&row.name) == clues[clue][0].name) else {
+            continue;
+        };
+        let is_by_owner_alone = clue == clues.len() - 1 && beside.is_empty();
+        if search.found.add(NameKind::Province, was, &now.name) && is_by_owner_alone {
             let taken = format!("{} is taken for a new name of {was}, which is gone and had the same owner.", now.name);
             problems.guess(&now.place, format!("{taken} If it is another province, add it in a later run."));
         }
