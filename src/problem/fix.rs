@@ -54,11 +54,9 @@ impl fmt::Display for Fix {
             Self::Sides => "Run `boardless adopt` on this file, then say on its Sides sheet which are the two sides \
                             and which are allies, or on its Key which are scenery."
                 .into(),
-            Self::Confirm => {
-                "The saved workbook has each guess with a question mark, on its Key or Sides sheet. Correct \
-                              it there, or take the mark off."
-                    .into()
-            }
+            Self::Confirm => "A guess is saved with a question mark, on the Key or Sides sheet. Correct it there, or \
+                              take the mark off."
+                .into(),
             Self::Key([shape, ..]) if shape.starts_with("picture ") => {
                 "Say so in the alt text of any copy, as in \"Red: cavalry\", \"woods\" or \"ignore\". Or run \
                  `boardless adopt`, which shows each picture on a Key sheet for you to fill in."

@@ -99,13 +99,9 @@ fn doubt(board: &Board, bundle: &[&LookGroup], rules: &Ruleset) -> Doubt {
     if bundle.len() > 1 {
         parts.extend(bundle.iter().map(|one| doubt(board, &[one], rules)));
     }
-    let advice = match &first.clue {
-        Clue::Troops(why) if first.keyed.is_none() => Some(why.clone()),
-        _ => None,
-    };
     Doubt {
         question: LookGroup::question(bundle),
-        advice,
+        advice: first.advice().map(str::to_owned),
         standing: standing(first),
         looks: bundle.iter().map(|group| group.look.cells()).collect(),
         picture: if first.look.is_image() { shapes.first().copied() } else { None },

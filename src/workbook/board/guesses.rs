@@ -3,7 +3,7 @@
 
 use super::adopt::{KeyEntry, supposed_nations};
 use super::read::read_as_given;
-use super::{Board, Clue, Hints, KeyRow, LookGroup, Meaning};
+use super::{Board, Hints, KeyRow, LookGroup, Meaning};
 use crate::problem::{Fix, Problem, Problems};
 use crate::sorting::ColdSort;
 use crate::xlsx::Book;
@@ -102,7 +102,7 @@ fn state_guesses(board: &Board, problems: &mut Problems) {
 fn ask(board: &Board, problems: &mut Problems) {
     for group in board.questions() {
         let mut message = LookGroup::question(&[group]);
-        if let Clue::Troops(why) = &group.clue {
+        if let Some(why) = group.advice() {
             message = format!("{message} {why}");
         }
         problems.errors.push(Problem::at(&group.place, message).or(Fix::Key(group.look.cells())));

@@ -393,6 +393,11 @@ impl ShapeLook {
     /// As a player would call one or several: `green clouds`, `text box "The old mill"`.
     pub fn plain_name(&self, is_several: bool) -> String {
         let mut name = self.outline_name().replace("fat ", "").replace("solid ", "");
+        for kind in ["Arrow", "Callout", "Brace", "Bracket"] {
+            if name.contains(kind) {
+                name = kind.to_lowercase();
+            }
+        }
         if is_several {
             name = plural(&name);
         }

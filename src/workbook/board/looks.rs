@@ -20,6 +20,8 @@ pub struct LookGroup {
     pub place: Location,
     /// The square of each.
     pub squares: Vec<Square>,
+    /// The squares that they would cover as terrain.
+    pub covered: Vec<Square>,
     /// Empty for a shade.
     pub shapes: Vec<ShapeId>,
     pub clue: Clue,
@@ -33,8 +35,12 @@ pub enum Clue {
     None,
     /// The words on or near them suggest this.
     Terrain(Terrain),
+    /// A legend says this of their like.
+    Legend(String),
     /// They may well be troops, for this reason.
     Troops(String),
+    /// They could be either of two things, as this says.
+    Doubt(String),
     Decoration,
     /// They are decoration, unless they look like some terrain.
     Marking,
@@ -44,6 +50,23 @@ impl LookGroup {
     /// `a2 and b2`.
     pub fn whereabouts(&self) -> String {
         whereabouts(&[self])
+    }
+
+    /// Where terrain lies, and where anything else stands.
+    fn named_squares(&self) -> &[Square] {
+        let ground = match self.keyed.as_ref().map(|row| row.means) {
+            Some(Meaning::Ground(ground)) => ground,
+            _ => return &self.squares,
+        };
+        if ground == Terrain::Bridge.into() { &self.squares } else { &self.covered }
+    }
+
+    /// The reason for asking, if there is more to say than that we do not know.
+    pub fn advice(&self) -> Option<&str> {
+        match &self.clue {
+            Clue::Troops(why) | Clue::Doubt(why) if self.keyed.is_none() => Some(why),
+            _ => None,
+        }
     }
 
     /// `What are the green clouds in a2 and b2?`
@@ -62,7 +85,10 @@ impl LookGroup {
 }
 
 fn verb(groups: &[&LookGroup]) -> &'static str {
-    if matches!(groups, [only] if only.squares.len() == 1) { "is" } else { "are" }
+    let are_several = groups
+        .iter()
+        .any(|group| group.squares.len() > 1 || group.look.plain_name(false) != groups[0].look.plain_name(false));
+    if are_several { "are" } else { "is" }
 }
 
 fn names(groups: &[&LookGroup]) -> String {
@@ -77,7 +103,7 @@ fn names(groups: &[&LookGroup]) -> String {
 }
 
 fn whereabouts(groups: &[&LookGroup]) -> String {
-    let squares: BTreeSet<&Square> = groups.iter().flat_map(|group| &group.squares).collect();
+    let squares: BTreeSet<&Square> = groups.iter().flat_map(|group| group.named_squares()).collect();
     abridged(squares.iter().map(ToString::to_string).collect(), "more squares")
 }
 
@@ -106,9 +132,14 @@ impl Board {
     }
 
     /// Our guess at a look, as the Key would say it. Ground that troops stand on is never guessed to be impassable.
-    pub fn guess_at(&self, group: &LookGroup) -> Option<&'static str> {
-        let is_held = self.counters.iter().any(|counter| group.squares.contains(&counter.square));
-        match drawn::guess(group, &self.source.drawing.looks)? {
+    pub fn guess_at<'g>(&self, group: &'g LookGroup) -> Option<&'g str> {
+        if let Clue::Legend(said) = &group.clue {
+            return Some(said);
+        }
+        let alike: Vec<&LookGroup> =
+            self.looks().filter(|other| other.look.is_cell() == group.look.is_cell()).collect();
+        let is_held = self.counters.iter().any(|counter| group.covered.contains(&counter.square));
+        match drawn::guess(group, &alike)? {
             drawn::Guess::Terrain(Terrain::Impassable) if is_held => None,
             drawn::Guess::Terrain(terrain) => self.source.words.terrains.find(terrain.word()).map(|_| terrain.word()),
             drawn::Guess::Decoration => Some(Meaning::IGNORE),

@@ -169,10 +169,13 @@ impl ConditionalFormat {
         self.formulas.iter().flat_map(|formula| terms(formula)).any(|(_, term)| is_beyond(term))
     }
 
-    /// Whether it only shades rows or columns by turns, whatever is in them.
+    /// Whether it only shades rows or columns by turns, or the one with the cursor, whatever is in them.
     pub fn is_banding(&self) -> bool {
         let RuleTest::Formula(formula) = &self.test else { return false };
         let formula = formula.to_ascii_uppercase();
+        if formula.contains("CELL(\"ROW\")") || formula.contains("CELL(\"COL\")") {
+            return true;
+        }
         let mut alternates = false;
         for (span, term) in terms(&formula) {
             let before = &formula[..span.start];

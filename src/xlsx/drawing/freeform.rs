@@ -1,7 +1,8 @@
 //! Recognises the hand-drawn outlines, and those that LibreOffice made from presets, which are plainly a preset.
 
 use super::Outline;
-use super::frame::UNITS_PER_DEGREE;
+use super::frame::{Frame, UNITS_PER_DEGREE};
+use crate::xlsx::geometry::Point;
 use crate::xlsx::xml::Element;
 
 /// The x and y of a point of the path, with its box scaled to 1 by 1.
@@ -13,6 +14,8 @@ const SLACK: f64 = 0.06;
 const RECTANGLE_AREA: f64 = 0.85;
 /// A star's inner corners are nearer its middle than this share of the way to its points.
 const STAR_WAIST: f64 = 0.8;
+/// The most points of a path that are followed over the field.
+const MOST_FOLLOWED: usize = 2000;
 /// How many points stand for an arc.
 const ARC_STEPS: u8 = 8;
 
@@ -25,6 +28,17 @@ pub fn classify(geometry: &Element) -> (Outline, bool) {
         return (Outline::Line, (to_x - from_x) * (to_y - from_y) < 0.0);
     }
     (path.preset().map_or(Outline::Freeform, Outline::Preset), false)
+}
+
+/// Where a `custGeom` runs on the sheet. Empty if it is in several pieces, or has too many points to follow.
+pub fn course(geometry: &Element, frame: &Frame, is_filled: bool) -> Vec<Point> {
+    let Some(path) = Path::read(geometry).filter(|path| path.points.len() <= MOST_FOLLOWED) else { return Vec::new() };
+    let on_sheet = |&[x, y]: &PathPoint| frame.point((x - 0.5) * frame.width, (y - 0.5) * frame.height);
+    let mut course: Vec<Point> = path.points.iter().map(on_sheet).collect();
+    if path.closed || is_filled {
+        course.extend(course.first().copied());
+    }
+    course
 }
 
 #[derive(Default)]

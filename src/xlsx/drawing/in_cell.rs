@@ -190,6 +190,8 @@ fn shape(
         flip_v: false,
         fill: None,
         stroke: None,
+        stroke_points: 0.0,
+        course: Vec::new(),
         hidden: size.width == 0 || size.height == 0,
         group: None,
         group_labels: Vec::new(),

@@ -83,6 +83,9 @@ pub struct Shape {
     /// `None` if it is see-through, a line, or filled with a picture. A gradient gives its middle colour.
     pub fill: Option<Rgb>,
     pub stroke: Option<Stroke>,
+    pub stroke_points: f64,
+    /// The points that a freeform runs through, and back to the first if it is closed or filled. Otherwise empty.
+    pub course: Vec<Point>,
     /// Hidden itself, or in a hidden group.
     pub hidden: bool,
     /// The outermost group that it is in, as a number that the members share.

@@ -3,6 +3,7 @@
 use super::Stroke;
 use super::tree;
 use crate::xlsx::colour::{Rgb, Theme, share};
+use crate::xlsx::geometry::EMU_PER_POINT;
 use crate::xlsx::xml::Element;
 
 pub fn fill(shape: &Element, group_fill: Option<&Element>, theme: &Theme) -> Option<Rgb> {
@@ -25,6 +26,15 @@ pub fn stroke(shape: &Element, theme: &Theme) -> Option<Stroke> {
         _ => false,
     };
     Some(Stroke { colour, dashed: line.is_some_and(|line| line.children.iter().any(is_dashes)) })
+}
+
+/// A line that states no width has its theme's, which is taken to be as in Office's.
+pub fn stroke_points(shape: &Element) -> f64 {
+    if let Some(width) = shape.at(&["spPr", "ln"]).and_then(|line| line.real("w")) {
+        return width / EMU_PER_POINT as f64;
+    }
+    let style = shape.at(&["style", "lnRef"]).and_then(|reference| reference.real("idx"));
+    style.unwrap_or(1.0) / 2.0
 }
 
 pub fn has_arrowhead(shape: &Element) -> bool {

@@ -115,6 +115,11 @@ impl DrawingReader<'_> {
         let is_line = outline == Outline::Line;
         let stated = frame;
         frame.flip_v ^= rises;
+        let fill = if is_line { None } else { paint::fill(element, inherited.fill, self.theme) };
+        let course = match element.at(&["spPr", "custGeom"]) {
+            Some(geometry) if outline == Outline::Freeform => freeform::course(geometry, &frame, fill.is_some()),
+            _ => Vec::new(),
+        };
         Shape {
             id: ShapeId { sheet: self.sheet, index: self.shapes.len() },
             name: label(element, "name"),
@@ -133,7 +138,9 @@ impl DrawingReader<'_> {
             rotation: frame.rotation,
             flip_h: stated.flip_h,
             flip_v: stated.flip_v,
-            fill: if is_line { None } else { paint::fill(element, inherited.fill, self.theme) },
+            fill,
+            course,
+            stroke_points: paint::stroke_points(element),
             stroke: paint::stroke(element, self.theme),
             hidden: inherited.hidden,
             group: inherited.group,

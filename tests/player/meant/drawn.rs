@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use rust_xlsxwriter::{Format, FormatBorder, Image, Shape, Workbook, Worksheet};
+use rust_xlsxwriter::{Format, FormatBorder, Image, Note, Shape, Workbook, Worksheet};
 use serde_json::Value;
 
 use crate::support::{Desk, assert_says, project};
@@ -239,4 +239,52 @@ fn a_counter_keeps_its_link_to_a_cell_when_it_is_damaged() {
     assert_says(&desk.part("one.xlsx", "xl/drawings/drawing1.xml"), &["name=\"Red: Foot (3/4)"]);
     assert_ne!(strengths(&desk.json("check one.xlsx")), strengths(&desk.json("check b.xlsx")));
     assert!(!desk.ok("resolve one.xlsx -o two.xlsx").out.contains("by hand"));
+}
+
+#[test]
+fn a_place_name_across_the_top_of_the_field_is_a_title() {
+    let desk = drawn(|sheet| {
+        sheet.insert_shape(1, 1, &Shape::textbox().set_text("Bunker Hill").set_width(440).set_height(24)).unwrap();
+    });
+    assert_eq!(desk.json("check b.xlsx")["terrain"], serde_json::json!({}));
+    assert_says(&desk.ok("check b.xlsx").out, &["\"Bunker Hill\" in b1 is taken for decoration"]);
+}
+
+#[test]
+fn a_hand_drawn_river_runs_where_it_is_drawn() {
+    let desk = drawn(|sheet| {
+        sheet.insert_shape(1, 1, &Shape::textbox().set_width(450).set_height(360)).unwrap();
+    });
+    // Down the left of the field to its middle, across, and down the right.
+    let mut steps = String::new();
+    for (index, [x, y]) in [[0, 0], [15, 10], [15, 50], [85, 50], [85, 90], [100, 100]].into_iter().enumerate() {
+        let step = if index == 0 { "moveTo" } else { "lnTo" };
+        steps += &format!(r#"<a:{step}><a:pt x="{x}" y="{y}"/></a:{step}>"#);
+    }
+    let look = format!(
+        r#"<a:custGeom><a:pathLst><a:path w="100" h="100">{steps}</a:path></a:pathLst></a:custGeom><a:noFill/>
+        <a:ln w="38100"><a:solidFill><a:srgbClr val="00B0F0"/></a:solidFill></a:ln>"#
+    );
+    desk.patch("b.xlsx", "xl/drawings/drawing1.xml", |xml| {
+        let start = xml.find("<a:prstGeom").unwrap();
+        let end = xml.find("</xdr:spPr>").unwrap();
+        format!("{}{look}{}", &xml[..start], &xml[end..]).replace(" txBox=\"1\"", "")
+    });
+    assert_says(&desk.ok("check b.xlsx").out, &["in a1, a2, b2, c2 and c3 is taken for river"]);
+}
+
+#[test]
+fn a_phrase_or_a_comment_about_terrain_is_guessed_to_be_it() {
+    let desk = drawn(|sheet| {
+        sheet.write(1, 1, "Steep hill overlooking the town").unwrap();
+        sheet.write(2, 1, "Hold the bridge").unwrap();
+        sheet.write(2, 2, "💥").unwrap();
+        sheet.write(3, 1, "💥").unwrap();
+        sheet.insert_note(2, 3, &Note::new("looks nice").set_author("Bob Hill")).unwrap();
+        sheet.insert_note(3, 3, &Note::new("This square is a swamp")).unwrap();
+    });
+    assert_eq!(
+        desk.json("check b.xlsx --board B2:D4 --grid 3x3")["terrain"],
+        serde_json::json!({"a1": ["hill"], "c3": ["rough"]})
+    );
 }

@@ -8,6 +8,9 @@ use crate::workbook::board::read::read_as_given;
 use crate::workbook::board::{Board, Colour, Hints, Hue, ListedNation};
 use crate::xlsx::Book;
 
+/// An ally stands nearer to its own side than to the other by this factor at least.
+const CLEARLY_NEARER: f64 = 1.15;
+
 pub struct SupposedNations {
     /// The rows of Sides as they are supposed to be.
     pub nations: Vec<ListedNation>,
@@ -39,7 +42,7 @@ pub fn supposed_nations(board: &Board, book: &Book, hints: &Hints) -> Option<Sup
         }
         add_unclaimed(&mut nations, &board);
         board = trial(nations.clone())?;
-        make_allies(&mut nations, settled, &board);
+        make_allies(&mut nations, settled, &board)?;
     }
 
     let mut supposed = SupposedNations { nations: nations.clone(), guessed: Vec::new(), notices: Vec::new() };
@@ -107,7 +110,8 @@ fn supposed_colour(side: &ListedNation, board: &Board, bare: &Board) -> Option<C
 }
 
 /// Makes allies of the nations from `settled` on. With only one settled, the second side is the first far from it.
-fn make_allies(nations: &mut [ListedNation], settled: usize, board: &Board) {
+/// `None` if one of them stands about as near to either side.
+fn make_allies(nations: &mut [ListedNation], settled: usize, board: &Board) -> Option<()> {
     let centres: Vec<(f64, f64)> = nations.iter().map(|nation| centre_of(&nation.name, board)).collect();
     let apart = |one: usize, other: usize| distance(centres[one], centres[other], board);
 
@@ -120,8 +124,14 @@ fn make_allies(nations: &mut [ListedNation], settled: usize, board: &Board) {
     }
     for index in (settled..nations.len()).filter(|index| !sides.contains(index)) {
         let nearer = sides.iter().min_by(|a, b| apart(index, **a).total_cmp(&apart(index, **b)));
-        nations[index].ally_of = nearer.map(|side| nations[*side].name.clone());
+        let nearer = *nearer?;
+        let is_as_near = |side: &usize| *side != nearer && apart(index, *side) < apart(index, nearer) * CLEARLY_NEARER;
+        if sides.iter().any(is_as_near) {
+            return None;
+        }
+        nations[index].ally_of = Some(nations[nearer].name.clone());
     }
+    Some(())
 }
 
 /// The mean column and row of a nation's counters.

@@ -2,20 +2,26 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::field_shape::FieldShape;
+use super::coverage::{covered, cross};
+use super::field_shape::{FieldShape, length, proportion};
 use super::formation::overlap;
+use super::pictures::agreed;
 use super::{Clue, LookGroup, palette};
-use crate::engine::battle::{Arm, NationColour, Square};
+use crate::engine::battle::{Arm, NationColour, Square, Terrain};
 use crate::workbook::board::colour::difference;
 use crate::workbook::board::field::Field;
+use crate::workbook::board::key::ShapeSize;
 use crate::workbook::board::nations::{NationId, NationList};
 use crate::workbook::board::sheet::BoardSheet;
 use crate::workbook::board::typed::Vocabulary;
 use crate::workbook::board::{Hue, Meaning, ShapeLook};
-use crate::xlsx::Rect;
+use crate::xlsx::{Outline, Rect};
 
 /// A colour that differs from a side's by no more than this may have been meant for it.
 const NEAR_SHADE: u8 = 48;
+/// A line so many points wide is a thing on the ground, and one under so many is as Excel first draws it.
+const HEAVY_POINTS: f64 = 3.0;
+const HAIRLINE_POINTS: f64 = 1.0;
 /// So many words on a shape are a title or a remark.
 const WORDS_IN_REMARK: usize = 4;
 
@@ -46,6 +52,7 @@ impl ClueFinder<'_> {
                 look: look.clone(),
                 place: self.sheet.place_of(alike[0].drawn),
                 squares,
+                covered: alike.iter().flat_map(|shape| covered(shape, self.field, self.sheet)).collect(),
                 shapes: ids,
                 clue: self.clue(&alike),
                 keyed: None,
@@ -56,6 +63,13 @@ impl ClueFinder<'_> {
 
     fn clue(&self, alike: &[&FieldShape]) -> Clue {
         let first = alike[0];
+        if let Some(said) = self.by_legend(first) {
+            return Clue::Legend(said);
+        }
+        // Excel has it among its arrows, but several may be horse.
+        if alike.len() == 1 && first.look.outline.is("chevron") && first.hint.is_none() && first.nation().is_none() {
+            return Clue::Decoration;
+        }
         if let Some(why) = alike.iter().find_map(|shape| self.why_troops(shape)) {
             return Clue::Troops(why);
         }
@@ -66,9 +80,108 @@ impl ClueFinder<'_> {
             return Clue::Decoration;
         }
         if let Some(terrain) = first.hint {
+            return if self.is_title(first) { Clue::Decoration } else { Clue::Terrain(terrain) };
+        }
+        if let [only] = alike
+            && let Some(terrain) = self.label_on(only)
+        {
             return Clue::Terrain(terrain);
         }
+        if !first.look.is_decoration() && alike.iter().any(|shape| self.crosses_water(shape)) {
+            return Clue::Terrain(Terrain::Bridge);
+        }
+        if let Some(clue) = self.by_make(alike) {
+            return clue;
+        }
         if alike.iter().all(|shape| is_marking(shape)) { Clue::Marking } else { Clue::None }
+    }
+
+    /// What the legend says, as the Key would. Troops must be in some side's colour.
+    fn by_legend(&self, shape: &FieldShape) -> Option<String> {
+        let is_in_colours = shape.look.colour.is_some_and(|rgb| palette::nation_of(rgb, self.nations).is_some());
+        match shape.legend? {
+            Meaning::Ground(ground) if !ground.is_open() && shape.suspicion.is_none() => {
+                Some(self.words.terrains.say(ground))
+            }
+            Meaning::Unit(kind) if is_in_colours && shape.could_be_counter => {
+                Some(self.words.troops[kind].name.clone())
+            }
+            _ => None,
+        }
+    }
+
+    /// The terrain that a text box on a large patch calls it.
+    fn label_on(&self, patch: &FieldShape) -> Option<Terrain> {
+        if patch.look.size == ShapeSize::Small || patch.look.is_decoration() || patch.drawn.fill.is_none() {
+            return None;
+        }
+        let captions = self.shapes.iter().filter(|other| other.look.outline.is("text box"));
+        let on_it = captions.filter(|caption| patch.drawn.bounds.contains(caption.drawn.centre));
+        match agreed(on_it.filter_map(|caption| caption.label.meaning))? {
+            // A village or a wood may stand on a hill.
+            Meaning::Ground(ground) => {
+                ground.iter().find(|terrain| matches!(terrain, Terrain::Hill | Terrain::Rough | Terrain::Impassable))
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether it is words across the top or the foot of the field.
+    fn is_title(&self, shape: &FieldShape) -> bool {
+        let last_row = self.field.grid.rows() - 1;
+        let is_at_an_end = shape.square.is_some_and(|square| square.row == 0 || square.row == last_row);
+        shape.look.outline.is("text box") && !shape.fits_a_square && is_at_an_end
+    }
+
+    /// Whether it is a plank, a parapet or a road across a drawn river.
+    fn crosses_water(&self, shape: &FieldShape) -> bool {
+        let is_road = matches!(hue(shape), Some(Hue::Brown | Hue::Grey | Hue::Orange | Hue::Yellow))
+            || (shape.fits_a_square && matches!(hue(shape), Some(Hue::Black | Hue::White)));
+        let is_water = |other: &&FieldShape| {
+            let is_long = other.look.is_strip() || other.look.outline.is("freeform");
+            hue(other) == Some(Hue::Blue) && is_long && !other.could_be_counter
+        };
+        is_road
+            && shape.look.is_strip()
+            && self.shapes.iter().filter(is_water).any(|water| cross(shape.drawn, water.drawn))
+    }
+
+    /// What their breadth, their line or their words tell, which the Key's Shape, Colour and Size cannot.
+    fn by_make(&self, alike: &[&FieldShape]) -> Option<Clue> {
+        let shape = alike[0];
+        let drawn = shape.drawn;
+        let square = self.field.square_size(&self.sheet.look.geometry);
+        let is_line = drawn.outline == Outline::Line;
+        let is_broad = !is_line && length(drawn) / proportion(drawn) * 3.0 >= square.width.min(square.height) as f64;
+        let is_heavy = is_line && drawn.stroke_points >= HEAVY_POINTS;
+        let is_filled = drawn.fill.is_some();
+        Some(match hue(shape)? {
+            Hue::Blue if is_heavy => Clue::Terrain(Terrain::River),
+            Hue::Blue if is_line && !shape.fits_a_square && drawn.stroke_points < HAIRLINE_POINTS => {
+                Clue::Doubt("So fine a line may be a river, or only a mark.".to_owned())
+            }
+            Hue::Grey if is_heavy && shape.fits_a_square => Clue::Terrain(Terrain::Enclosure),
+            Hue::Green if is_broad && is_filled => Clue::Terrain(Terrain::Woods),
+            Hue::Brown if is_broad && is_filled && shape.look.size == ShapeSize::Large && !shape.is_hut => {
+                Clue::Terrain(Terrain::Hill)
+            }
+            Hue::Yellow | Hue::Red if !is_filled && !is_line && shape.look.size == ShapeSize::Large => Clue::Decoration,
+            Hue::White | Hue::Yellow if alike.iter().all(|shape| !shape.drawn.text.is_empty()) => Clue::Decoration,
+            // Smoke.
+            Hue::White | Hue::Grey if shape.look.outline.is("cloud") => Clue::Decoration,
+            _ => return None,
+        })
+    }
+
+    /// Whether some counter has its outline and its size.
+    fn is_cut_like_a_counter(&self, shape: &FieldShape) -> bool {
+        let is_close = |one: f64, other: f64| (one - other).abs() <= one * 0.1;
+        self.shapes.iter().any(|other| {
+            let is_counter = other.look.colour.is_some_and(|rgb| palette::nation_of(rgb, self.nations).is_some());
+            let is_same_size = is_close(length(shape.drawn), length(other.drawn))
+                && is_close(proportion(shape.drawn), proportion(other.drawn));
+            is_counter && other.square.is_some() && other.arm == shape.arm && is_same_size
+        })
     }
 
     /// Why a shape may well be troops, as a sentence.
@@ -112,7 +225,13 @@ impl ClueFinder<'_> {
             return Some(format!("It is in {}'s colour, but no troops have its outline.", self.nations.name(nation)));
         }
 
-        shape.arm?;
+        let is_block = matches!(shape.arm?, Arm::Infantry | Arm::Cavalry | Arm::Militia);
+        if is_block && matches!(Hue::of(rgb), Hue::Green | Hue::Blue) && self.is_cut_like_a_counter(shape) {
+            return Some(
+                "Counters have that outline and size. If it is an ally's, give that a row on the Sides sheet."
+                    .to_owned(),
+            );
+        }
         for (id, nation) in self.nations.all.iter().enumerate() {
             let Some(own) = nation.exact_colour() else { continue };
             let is_with_them =
@@ -144,6 +263,10 @@ impl ClueFinder<'_> {
         let are_tiles = !look.is_image() && squares.len() == alike.len();
         covered * 2.0 >= whole && (alike.len() == 1 || are_tiles)
     }
+}
+
+fn hue(shape: &FieldShape) -> Option<Hue> {
+    shape.look.colour.map(Hue::of)
 }
 
 /// Whether it is a line, a strip, a frame or a remark, which is decoration unless it looks like some terrain.

@@ -1,18 +1,18 @@
 //! A shape measured against the field: where it is, what it looks like and what its outline would mean.
 
 use super::dots::{Dots, is_speck};
+use super::formation::overlap;
 use super::label::ShapeLabel;
 use super::read::FieldShapeReader;
 use crate::engine::battle::{Arm, NationColour, Square, Terrain};
 use crate::sorting::ColdSort;
 use crate::words::Worded;
-use crate::workbook::board::field::Field;
 use crate::workbook::board::key::{LookMark, OutlineForm, ShapeSize};
 use crate::workbook::board::nations::NationId;
 use crate::workbook::board::outline::OutlineFamily;
 use crate::workbook::board::typed::{Vocabulary, feature, terrain_like};
 use crate::workbook::board::{KeyRow, Meaning, ShapeLook};
-use crate::xlsx::{self, EMU_PER_PIXEL, Geometry, Point, Rect, Shape};
+use crate::xlsx::{self, EMU_PER_PIXEL, Rect, Shape};
 
 /// A rectangle this long for its width is infantry, or a strip of terrain.
 const THIN: f64 = 2.5;
@@ -36,6 +36,8 @@ pub struct FieldShape<'a> {
     pub hint: Option<Terrain>,
     /// It is a bare text box that names troops of this arm, but no side. It may be only the caption of a counter.
     pub loose_caption: Option<Arm>,
+    /// What a legend says of shapes like it.
+    pub legend: Option<Meaning>,
     /// Why it is not taken for the counter that it looks like.
     pub suspicion: Option<String>,
     pub fits_a_square: bool,
@@ -64,7 +66,7 @@ impl<'a> FieldShape<'a> {
         mut label: ShapeLabel,
         square: Option<Square>,
         size: xlsx::Size,
-        &FieldShapeReader { sheet, hints, words, .. }: &FieldShapeReader<'a>,
+        &FieldShapeReader { sheet, field, hints, words }: &FieldShapeReader<'a>,
     ) -> Self {
         let is_dashed = shape.outline == xlsx::Outline::Line && shape.stroke.is_some_and(|stroke| stroke.dashed);
         let is_still_troops = || is_dashed && square.is_some() && sheet.oversights.covers(None, "arrowheads");
@@ -80,7 +82,7 @@ impl<'a> FieldShape<'a> {
             xlsx::Outline::Other => OutlineFamily::named("object"),
         };
         let (form, arm) = match outline.to_string().as_str() {
-            "rectangle" if proportion(shape) >= THIN - HAIR => (Some(OutlineForm::Thin), Some(Arm::Infantry)),
+            "rectangle" if is_thin(shape) => (Some(OutlineForm::Thin), Some(Arm::Infantry)),
             "rectangle" => (Some(OutlineForm::Fat), Some(Arm::Cavalry)),
             "rounded rectangle" => (None, Some(Arm::Militia)),
             "line" if is_arrow => (Some(OutlineForm::Pointed), None),
@@ -100,7 +102,29 @@ impl<'a> FieldShape<'a> {
         if loose_caption.is_some() {
             label = ShapeLabel { condition: label.condition, ..ShapeLabel::default() };
         }
-        let hinted = if label.meaning.is_none() && loose_caption.is_none() { hint(shape, words) } else { None };
+        let fits = length(shape) <= (size.width.max(size.height) + EMU_PER_PIXEL) as f64;
+        // The name of a place, written across several squares, may be the battle's title.
+        let is_heading = is_caption
+            && !fits
+            && matches!(label.meaning, Some(Meaning::Ground(_)))
+            && words.terrains.read(&shape.text).is_err()
+            && !shape.text.is_empty()
+            && overlap(shape.bounds, sheet.look.geometry.rect(field.range))
+            && !sheet.oversights.covers(None, "which text boxes are titles");
+        let named_terrain = match label.meaning {
+            Some(Meaning::Ground(ground)) if is_heading => ground.iter().next(),
+            _ => None,
+        };
+        if named_terrain.is_some() {
+            label = ShapeLabel::default();
+        }
+        let hinted = if let Some(terrain) = named_terrain {
+            Some((terrain, shape.text.as_str()))
+        } else if label.meaning.is_none() && loose_caption.is_none() {
+            hint(shape, words)
+        } else {
+            None
+        };
         let mark = match hinted {
             Some((_, said)) => Some(LookMark::of_words(said)),
             None if loose_caption.is_some() => Some(LookMark::of_words(&shape.text)),
@@ -114,7 +138,6 @@ impl<'a> FieldShape<'a> {
             mark,
         };
 
-        let fits = length(shape) <= (size.width.max(size.height) + EMU_PER_PIXEL) as f64;
         let could_be_counter = fits && !is_caption && (shape.fill.is_some() || is_dashed);
         let look = shape.image.as_ref().map_or(drawn_look.clone(), ShapeLook::of_image);
         let is_covered =
@@ -132,6 +155,7 @@ impl<'a> FieldShape<'a> {
             label,
             hint: hinted.map(|(terrain, _)| terrain),
             loose_caption,
+            legend: None,
             suspicion: None,
             fits_a_square: fits,
             guess,
@@ -165,28 +189,6 @@ impl<'a> FieldShape<'a> {
         matches!(self.look.form, Some(OutlineForm::Thin | OutlineForm::Fat | OutlineForm::Circle))
             && (proportion(self.drawn) / limit - 1.0).abs() < 0.1
     }
-
-    /// The squares that it covers as terrain.
-    pub fn covered(&self, field: &Field, geometry: &Geometry) -> Vec<Square> {
-        let bounds = self.drawn.bounds;
-        if self.drawn.cell.is_some() {
-            return self.square.into_iter().collect();
-        }
-        let whole = geometry.rect(field.range);
-        let nearest = |x: i64, y: i64| {
-            let point = Point { x: x.min(whole.right - 1).max(whole.left), y: y.min(whole.bottom - 1).max(whole.top) };
-            field.square_at(point, geometry).unwrap_or_default()
-        };
-        let first = nearest(bounds.left, bounds.top);
-        let last = nearest(bounds.right, bounds.bottom);
-        // On a right-to-left sheet the columns come the other way round.
-        let columns = first.column.min(last.column)..=first.column.max(last.column);
-        let squares =
-            (first.row..=last.row).flat_map(|row| columns.clone().map(move |column| Square::new(column, row)));
-        squares
-            .filter(|square| Some(*square) == self.square || covers(self.drawn, field.rect(*square, geometry)))
-            .collect()
-    }
 }
 
 /// The box in which lies whatever a caption belongs to.
@@ -200,7 +202,9 @@ pub fn surroundings(caption: &Shape) -> Rect {
 fn hint<'s>(shape: &'s Shape, words: &Vocabulary) -> Option<(Terrain, &'s str)> {
     let terrains = &words.terrains;
     for text in [&shape.text, &shape.alt_text] {
-        let like = feature(text, terrains).or_else(|| Terrain::from_word(terrain_like(text, terrains)?));
+        // As Excel describes its own icons.
+        let thing = text.trim_end_matches(" with solid fill").trim_end_matches(" outline");
+        let like = feature(thing, terrains).or_else(|| Terrain::from_word(terrain_like(thing, terrains)?));
         if let Some(terrain) = like {
             return Some((terrain, text));
         }
@@ -209,24 +213,11 @@ fn hint<'s>(shape: &'s Shape, words: &Vocabulary) -> Option<(Terrain, &'s str)> 
     Some((feature(name, terrains)?, name))
 }
 
-/// Whether a shape lies over the middle of a square or, if it is a strip, crosses it.
-fn covers(shape: &Shape, square: Rect) -> bool {
-    let is_line = shape.outline == xlsx::Outline::Line;
-    let is_strip = is_line || proportion(shape) >= THIN - HAIR;
-    let is_over_middle = shape.bounds.contains(square.centre());
-    if !is_strip {
-        return is_over_middle;
-    }
-
-    let breadth = if is_line { 0.0 } else { length(shape) / proportion(shape) };
-    if is_over_middle && distance_to(shape.ends(), square.centre()) * 2.0 <= breadth {
-        return true;
-    }
-    // An end that only touches the next square does not cross it.
-    length_inside(shape.ends(), square) > square.width().min(square.height()) as f64 / 20.0
+pub fn is_thin(shape: &Shape) -> bool {
+    proportion(shape) >= THIN - HAIR
 }
 
-fn length(shape: &Shape) -> f64 {
+pub fn length(shape: &Shape) -> f64 {
     let [from, to] = shape.ends();
     ((to.x - from.x) as f64).hypot((to.y - from.y) as f64)
 }
@@ -240,7 +231,7 @@ pub fn could_be_stretched(outline: &OutlineFamily, size: xlsx::Size) -> bool {
 }
 
 /// Its long side over its short one.
-fn proportion(shape: &Shape) -> f64 {
+pub fn proportion(shape: &Shape) -> f64 {
     let xlsx::Size { width, height } = shape.size;
     width.max(height).max(1) as f64 / width.min(height).max(1) as f64
 }
@@ -251,29 +242,4 @@ fn is_round(shape: &Shape) -> bool {
     let down = shape.bounds.height().max(1) as f64;
     let looks_round = shape.rotation == 0.0 && across.max(down) / across.min(down) <= ROUND;
     proportion(shape) <= ROUND + HAIR || (looks_round && proportion(shape) <= ROUND * ROUND)
-}
-
-/// How far a point is from the line through two others.
-fn distance_to([from, to]: [Point; 2], point: Point) -> f64 {
-    let across = (to.x - from.x) as f64;
-    let down = (to.y - from.y) as f64;
-    (across * (point.y - from.y) as f64 - down * (point.x - from.x) as f64).abs() / across.hypot(down).max(1.0)
-}
-
-/// How much of a straight line lies in a box.
-fn length_inside([from, to]: [Point; 2], rect: Rect) -> f64 {
-    // How far along the line, from 0 to 1, it enters the box and leaves it.
-    let mut enters = 0.0_f64;
-    let mut leaves = 1.0_f64;
-    for (from, to, sides) in [(from.x, to.x, rect.left..rect.right), (from.y, to.y, rect.top..rect.bottom)] {
-        if from != to {
-            let at_start = (sides.start - from) as f64 / (to - from) as f64;
-            let at_end = (sides.end - from) as f64 / (to - from) as f64;
-            enters = enters.max(at_start.min(at_end));
-            leaves = leaves.min(at_start.max(at_end));
-        } else if !sides.contains(&from) {
-            return 0.0;
-        }
-    }
-    (leaves - enters).max(0.0) * ((to.x - from.x) as f64).hypot((to.y - from.y) as f64)
 }

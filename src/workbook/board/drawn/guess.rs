@@ -1,7 +1,7 @@
 //! What unlabelled scenery and paint most likely stand for.
 
 use super::{Clue, LookGroup};
-use crate::engine::battle::Terrain;
+use crate::engine::battle::{Square, Terrain};
 use crate::workbook::board::key::{OutlineForm, ShapeSize};
 use crate::workbook::board::{Hue, ShapeLook};
 
@@ -11,11 +11,11 @@ pub enum Guess {
     Decoration,
 }
 
-/// `None` if there is no good guess. `all` are the looks of the board's scenery.
-pub fn guess(group: &LookGroup, all: &[LookGroup]) -> Option<Guess> {
-    let by_look = || if group.look.is_cell() { of_paint(group) } else { of_shapes(group, all) };
+/// `None` if its look gives no good guess. `all` are the looks of the board's scenery and paint.
+pub fn guess(group: &LookGroup, all: &[&LookGroup]) -> Option<Guess> {
+    let by_look = || if group.look.is_cell() { of_paint(group, all) } else { of_shapes(group, all) };
     match group.clue {
-        Clue::Troops(_) => None,
+        Clue::Troops(_) | Clue::Doubt(_) | Clue::Legend(_) => None,
         Clue::Terrain(terrain) => Some(Guess::Terrain(terrain)),
         Clue::Decoration => Some(Guess::Decoration),
         _ if group.look.is_decoration() => Some(Guess::Decoration),
@@ -24,9 +24,18 @@ pub fn guess(group: &LookGroup, all: &[LookGroup]) -> Option<Guess> {
     }
 }
 
-fn of_paint(group: &LookGroup) -> Option<Terrain> {
+fn of_paint(group: &LookGroup, all: &[&LookGroup]) -> Option<Terrain> {
+    let is_water = |column: Option<u8>, row: Option<u8>| {
+        let Some((column, row)) = column.zip(row) else { return false };
+        all.iter().any(|other| hue(&other.look) == Some(Hue::Blue) && other.squares.contains(&Square::new(column, row)))
+    };
+    let spans_water = |&Square { column, row }: &Square| {
+        let is_across = is_water(column.checked_sub(1), Some(row)) && is_water(column.checked_add(1), Some(row));
+        is_across || (is_water(Some(column), row.checked_sub(1)) && is_water(Some(column), row.checked_add(1)))
+    };
     Some(match hue(&group.look)? {
-        Hue::Blue if group.squares.len() < 3 => Terrain::Impassable,
+        Hue::Brown | Hue::Grey | Hue::Orange | Hue::Yellow if group.squares.iter().all(spans_water) => Terrain::Bridge,
+        Hue::Blue if group.squares.len() < 3 && !is_bridged(group, all) => Terrain::Impassable,
         Hue::Blue => Terrain::River,
         Hue::Green => Terrain::Woods,
         Hue::Brown | Hue::Orange | Hue::Yellow => Terrain::Hill,
@@ -36,7 +45,15 @@ fn of_paint(group: &LookGroup) -> Option<Terrain> {
     })
 }
 
-fn of_shapes(group: &LookGroup, all: &[LookGroup]) -> Option<Terrain> {
+/// Whether other paint lies between two squares of this.
+fn is_bridged(water: &LookGroup, all: &[&LookGroup]) -> bool {
+    let [one, other] = water.squares[..] else { return false };
+    let between = Square::new(one.column.midpoint(other.column), one.row.midpoint(other.row));
+    one.distance(other, false) == 2
+        && all.iter().any(|group| group.look != water.look && group.squares.contains(&between))
+}
+
+fn of_shapes(group: &LookGroup, all: &[&LookGroup]) -> Option<Terrain> {
     let look = &group.look;
     let hue = hue(look)?;
     let is_large = look.size == ShapeSize::Large;

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use super::field_shape::FieldShape;
 use super::palette;
-use crate::engine::battle::{Arm, NationColour};
-use crate::workbook::board::key::OutlineForm;
+use crate::engine::battle::{Arm, NationColour, Troops};
+use crate::workbook::board::key::{OutlineForm, ShapeSize};
 use crate::workbook::board::nations::NationList;
+use crate::workbook::board::sheet::BoardSheet;
 use crate::workbook::board::{Hue, Meaning};
 use crate::xlsx::{EMU_PER_PIXEL, Emu, Rect};
 
@@ -15,7 +16,7 @@ const WOOD: usize = 3;
 /// So many generals are a crowd.
 pub const CROWD: usize = 4;
 /// A roof is no further than this from its walls.
-const EAVES: Emu = 2 * EMU_PER_PIXEL;
+pub const EAVES: Emu = 2 * EMU_PER_PIXEL;
 /// A square with more shapes than this is not searched for huts.
 const MOST_IN_SQUARE: usize = 200;
 
@@ -63,6 +64,22 @@ pub fn find_huts(shapes: &mut [FieldShape]) {
     }
 }
 
+/// A roof or walls in a side's colour are no troops if the other half of the house is in nobody's.
+pub fn disarm_huts(shapes: &mut [FieldShape], nations: &NationList, sheet: &BoardSheet) {
+    let is_in_colours =
+        |shape: &FieldShape| shape.look.colour.and_then(|rgb| palette::nation_of(rgb, nations)).is_some();
+    let plain_parts = shapes.iter().filter(|shape| shape.is_hut && !is_in_colours(shape));
+    let plain: Vec<Rect> = plain_parts.map(|shape| shape.drawn.bounds).collect();
+    for part in shapes.iter_mut().filter(|shape| shape.is_hut) {
+        let own = part.drawn.bounds;
+        let is_of_plain_house = plain.iter().any(|other| stands_on(own, *other) || stands_on(*other, own));
+        if is_of_plain_house && is_in_colours(part) && !sheet.oversights.covers(None, "houses in a side's colour") {
+            part.arm = None;
+            part.could_be_counter = false;
+        }
+    }
+}
+
 fn stands_on(roof: Rect, walls: Rect) -> bool {
     let is_in_line = (roof.centre().x - walls.centre().x).abs() * 3 <= walls.width();
     is_in_line && roof.top < walls.top && (walls.top - EAVES..=walls.centre().y).contains(&roof.bottom)
@@ -75,7 +92,7 @@ fn is_bare(shape: &FieldShape) -> bool {
 }
 
 /// Casts doubt on crowds of generals, forests of guns and specks of counters, where only their outlines say so.
-pub fn suspect(shapes: &mut [FieldShape], nations: &NationList) {
+pub fn suspect(shapes: &mut [FieldShape], nations: &NationList, troops: &Troops) {
     for (id, nation) in nations.names().enumerate() {
         let is_own = |shape: &FieldShape| {
             let in_colour = shape.look.colour.and_then(|rgb| palette::nation_of(rgb, nations));
@@ -93,6 +110,27 @@ pub fn suspect(shapes: &mut [FieldShape], nations: &NationList) {
             }
         }
 
+        let huts: Vec<_> =
+            army.iter().filter(|index| shapes[**index].is_hut).map(|index| shapes[*index].look.clone()).collect();
+        if huts.len() >= CROWD {
+            for &index in &army {
+                if is_bare(&shapes[index]) && huts.contains(&shapes[index].look) {
+                    let why = format!("Some stand like houses, but by their outline they are {nation}'s troops.");
+                    shapes[index].suspicion = Some(why);
+                }
+            }
+        }
+
+        for &index in &army {
+            if is_bare(&shapes[index]) && is_outsized(&shapes[index], shapes, nations) {
+                let why = format!("By its outline it is {nation}'s troops, but it is far larger than other counters.");
+                shapes[index].suspicion = Some(why);
+            }
+            if is_bare(&shapes[index]) && is_belied_by_legend(&shapes[index], troops) {
+                shapes[index].suspicion = Some("The legend says otherwise than its outline.".to_owned());
+            }
+        }
+
         let longest = army.iter().map(|index| length(&shapes[*index])).max().unwrap_or_default();
         for &index in &army {
             let shape = &mut shapes[index];
@@ -103,6 +141,21 @@ pub fn suspect(shapes: &mut [FieldShape], nations: &NationList) {
             }
         }
     }
+}
+
+/// Whether it is large, and over twice as long as a small counter of its arm.
+fn is_outsized(shape: &FieldShape, shapes: &[FieldShape], nations: &NationList) -> bool {
+    let is_small_counter = |other: &FieldShape| {
+        let is_in_colours = other.look.colour.is_some_and(|rgb| palette::nation_of(rgb, nations).is_some());
+        let is_small = other.look.size == ShapeSize::Small && !other.is_speck && length(other) * 2 < length(shape);
+        other.square.is_some() && other.arm == shape.arm && is_small && is_in_colours
+    };
+    shape.look.size == ShapeSize::Large && shapes.iter().any(is_small_counter)
+}
+
+fn is_belied_by_legend(shape: &FieldShape, troops: &Troops) -> bool {
+    let by_outline = shape.arm.and_then(|arm| troops.of_arm(arm));
+    shape.rows.is_empty() && matches!(shape.legend, Some(Meaning::Unit(kind)) if Some(kind) != by_outline)
 }
 
 /// Whether it is of this arm, and like scenery: a circle of any colour, or a green triangle.
@@ -116,8 +169,10 @@ fn are_too_many(suspects: &[usize], army_size: usize, shapes: &[FieldShape]) -> 
     for index in suspects {
         *counts.entry(shapes[*index].square).or_default() += 1;
     }
+    let are_trees = suspects.iter().all(|index| shapes[*index].arm == Some(Arm::Artillery));
+    let crowd = if are_trees { WOOD } else { CROWD };
     let are_most_of_army = suspects.len() >= CROWD && suspects.len() * 2 > army_size;
-    are_most_of_army || counts.values().any(|count| *count >= CROWD)
+    are_most_of_army || counts.values().any(|count| *count >= crowd)
 }
 
 fn length(shape: &FieldShape) -> Emu {

@@ -1,12 +1,14 @@
 //! Squares whose terrain and troops are drawn as shapes.
 
 mod clues;
+mod coverage;
 mod dots;
 mod doubts;
 mod field_shape;
 mod formation;
 mod guess;
 mod label;
+mod legend;
 mod lookalikes;
 mod owners;
 mod palette;
@@ -84,4 +86,6 @@ pub struct Token {
 pub struct FixedShape {
     pub bounds: Rect,
     pub has_words: bool,
+    /// It could be the roof or the walls of a house.
+    pub is_half_a_house: bool,
 }

@@ -8,8 +8,10 @@ use super::field_shape::FieldShape;
 use super::formation::overlap;
 use super::label::{ShapeLabel, split_condition};
 use super::role::{ShapeRole, role, role_by};
-use super::{DrawnBoard, DrawnCounter, FixedShape, LookGroup, Token, lookalikes, owners, palette, pictures};
-use crate::engine::battle::{Arm, Square, Troops, TypeId};
+use super::{
+    DrawnBoard, DrawnCounter, FixedShape, LookGroup, Token, coverage, legend, lookalikes, owners, palette, pictures,
+};
+use crate::engine::battle::{Arm, Ground, Square, Terrain, Troops, TypeId};
 use crate::problem::Problems;
 use crate::workbook::board::field::Field;
 use crate::workbook::board::looks::passes_over;
@@ -35,6 +37,8 @@ struct StrayCounter<'s> {
 struct SortedShapes<'s> {
     drawing: DrawnBoard,
     strays: Vec<StrayCounter<'s>>,
+    /// Where a road that is guessed to be a bridge runs. It is one only over water.
+    crossings: Vec<(Square, Ground)>,
     stars: Vec<&'s FieldShape<'s>>,
     unknown: Vec<&'s FieldShape<'s>>,
     /// Those that a row about their very look explains.
@@ -54,6 +58,7 @@ impl<'a> FieldShapeReader<'a> {
         let Self { sheet, field, hints, words } = *self;
         let mut shapes = self.shapes(nations);
         pictures::lend_words(self, &mut shapes, nations);
+        legend::explain(self, &mut shapes, nations);
         self.take_sides_from_key(&mut shapes, nations, problems);
         palette::match_lines(&mut shapes, nations);
         let is_blind_to_clumps = has_clump(&shapes, nations)
@@ -72,10 +77,11 @@ impl<'a> FieldShapeReader<'a> {
         let unclaimed =
             palette::settle(groups, &present, awaits_pictures, nations, &sheet.place(field.range), problems);
 
+        lookalikes::disarm_huts(&mut shapes, nations, sheet);
         self.check_key(&shapes, problems);
         // Later on, losses may well leave an army that is mostly generals.
         if hints.is_new_battle() {
-            lookalikes::suspect(&mut shapes, nations);
+            lookalikes::suspect(&mut shapes, nations, &hints.troops);
         }
 
         let mut sorted = SortedShapes::default();
@@ -98,7 +104,8 @@ impl<'a> FieldShapeReader<'a> {
             sorted.drawing.counters.iter().map(|counter| (counter.nation, counter.square)).collect();
         troops.extend(typed);
         self.settle_strays(&mut sorted, &troops, nations, problems);
-        let SortedShapes { mut drawing, stars, mut unknown, keyed, .. } = sorted;
+        let SortedShapes { mut drawing, stars, mut unknown, keyed, crossings, .. } = sorted;
+        lay_bridges(crossings, &mut drawing.ground);
         unknown.retain(|shape| !passes_over(&shape.look, sheet, hints));
         let unclaimed = &drawing.unclaimed;
         let finder = ClueFinder { sheet, field, words, nations, shapes: &shapes, troops: &troops, unclaimed };
@@ -201,8 +208,12 @@ impl<'a> FieldShapeReader<'a> {
             (ShapeRole::Counter(..), None) => self.note_if_on_edge(shape, problems),
             (ShapeRole::Counter(kind, None), Some(square)) => sorted.strays.push(StrayCounter { shape, kind, square }),
             (ShapeRole::Ground(ground), square) => {
-                for covered in shape.covered(self.field, &self.sheet.look.geometry) {
-                    drawing.ground.push((covered, ground));
+                for covered in coverage::covered(shape, self.field, self.sheet) {
+                    if shape.guess.is_some() && ground == Terrain::Bridge.into() {
+                        sorted.crossings.push((covered, ground));
+                    } else {
+                        drawing.ground.push((covered, ground));
+                    }
                 }
                 if is_in_cell && let Some(square) = square {
                     drawing.pictured.push((square, ground));
@@ -249,7 +260,11 @@ impl<'a> FieldShapeReader<'a> {
             return;
         }
 
-        drawing.fixtures.push(FixedShape { bounds: drawn.bounds, has_words: !drawn.text.is_empty() });
+        drawing.fixtures.push(FixedShape {
+            bounds: drawn.bounds,
+            has_words: !drawn.text.is_empty(),
+            is_half_a_house: shape.look.outline.is("triangle") || shape.look.has_outline("fat rectangle"),
+        });
         if let Some(alt) = &shape.label.alt {
             drawing.renames.push((drawn.id, alt.clone()));
         } else if let Some((ground, words)) = &shape.label.group
@@ -352,6 +367,17 @@ fn captions(shape: &FieldShape, words: &Vocabulary) -> impl Iterator<Item = Stri
         None => shape.text.split(['\n', ';']).collect(),
     };
     shown.into_iter().chain(hidden.filter(|label| words.terrain(label).is_some())).map(str::to_owned)
+}
+
+/// A road is a bridge only where it meets drawn water. With none, the water may be typed or painted.
+fn lay_bridges(mut crossings: Vec<(Square, Ground)>, ground: &mut Vec<(Square, Ground)>) {
+    let is_wet = |(square, _): &(Square, Ground)| {
+        ground.iter().any(|(other, ground)| other == square && ground.includes(Terrain::River.into()))
+    };
+    if crossings.iter().any(is_wet) {
+        crossings.retain(is_wet);
+    }
+    ground.append(&mut crossings);
 }
 
 /// A group for each look that a row of the Key explains.

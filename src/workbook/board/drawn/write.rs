@@ -143,7 +143,11 @@ impl<'a> CounterWriter<'a, '_> {
         for (part, name) in self.board.source.words.terrains.parts(ground) {
             let mut shape = stencil::terrain(part, name, self.size_of(square));
             shape.centre = self.place_for_terrain(self.rect(square), shape.size);
-            self.fixtures.push(FixedShape { bounds: Rect::around(shape.centre, shape.size), has_words: true });
+            self.fixtures.push(FixedShape {
+                bounds: Rect::around(shape.centre, shape.size),
+                has_words: true,
+                is_half_a_house: false,
+            });
             self.edit.add_shape(self.board.source.sheet, shape)?;
         }
         Ok(())
@@ -316,7 +320,12 @@ impl<'a> CounterWriter<'a, '_> {
         let is_speck = dots::is_speck(size, source.field.square_size(&source.geometry));
         let column = |aside: Emu| source.geometry.cell_at(Point { x: centre.x + aside, ..centre }).col;
         let may_stretch = counter.is_elastic && column(-counter.size.width / 2) != column(counter.size.width / 2);
-        let may_be_misread = (scale < 1.0 && source.size_matters) || is_speck || may_stretch;
+        // A gun on a block, or horse under a tent, would pass for the other half of a house.
+        let with_eaves =
+            Rect::around(centre, Size { height: counter.size.height + 4 * lookalikes::EAVES, ..counter.size });
+        let may_be_house = matches!(source.words.troops[counter.unit.troop.kind].arm, Arm::Artillery | Arm::Cavalry)
+            && self.fixtures.iter().any(|fixture| fixture.is_half_a_house && overlap(fixture.bounds, with_eaves));
+        let may_be_misread = (scale < 1.0 && source.size_matters) || is_speck || may_stretch || may_be_house;
         if may_be_misread && let Some(name) = &counter.sure_name {
             self.edit.set_shape_name(counter.id, name);
         }

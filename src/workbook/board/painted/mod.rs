@@ -22,6 +22,11 @@ use super::sheet::BoardSheet;
 use super::{Clue, Colour, Hints, KeyRow, LookGroup, Meaning};
 use crate::engine::battle::{Ground, NationColour, Square, Terrain};
 use crate::problem::Problems;
+use crate::words::same;
+use crate::xlsx::CellValue;
+
+/// The rules have no roads.
+const ROADS: [&str; 4] = ["road", "track", "lane", "path"];
 
 /// What the shades of the field turned out to be.
 #[derive(Clone, Debug, Default)]
@@ -165,6 +170,25 @@ fn look_group(
     let is_alone = |terrain: &Terrain| others.len() == 1 && !matches!(terrain, Terrain::Bridge | Terrain::Ford);
     let hint = like.or(others.first().copied().filter(is_alone));
     let place = sheet.place(field.cells(*squares.first()?).first);
-    let clue = hint.map_or(Clue::None, Clue::Terrain);
-    Some(LookGroup { look, place, squares, shapes: Vec::new(), clue, keyed: None })
+    let clue = hint.map_or_else(|| clue_in_cells(sheet, field, &look, &squares), Clue::Terrain);
+    Some(LookGroup { look, place, covered: squares.clone(), squares, shapes: Vec::new(), clue, keyed: None })
+}
+
+/// What is typed in a shade's squares may tell that its hue is nothing to go by.
+fn clue_in_cells(sheet: &BoardSheet, field: &Field, look: &ShapeLook, squares: &[Square]) -> Clue {
+    let cells: Vec<_> = squares.iter().flat_map(|square| sheet.cells_in(field.cells(*square))).collect();
+    let texts: Vec<String> = cells.iter().map(|cell| cell.value.to_string()).collect();
+    let is_road =
+        |line: &str| line.split(' ').next_back().is_some_and(|last| ROADS.iter().any(|road| same(road, last)));
+    if texts.iter().flat_map(|text| text.lines()).any(|line| line.split(' ').count() <= 3 && is_road(line)) {
+        return Clue::Decoration;
+    }
+
+    let is_by_rule = !cells.is_empty() && cells.iter().all(|cell| sheet.shade(cell.at) != look.colour);
+    let is_by_rule = is_by_rule && !sheet.look.conditional_formats.is_empty();
+    if is_by_rule && cells.iter().all(|cell| matches!(cell.value, CellValue::Number(_))) {
+        return Clue::Doubt(format!("Their colour follows numbers such as {}, which may be heights.", texts[0]));
+    }
+    let are_all_notes = cells.len() >= squares.len() && texts.iter().all(|text| text.trim().contains(' '));
+    if is_by_rule && are_all_notes { Clue::Decoration } else { Clue::None }
 }

@@ -37,7 +37,7 @@ fn hollow_long_and_other_coloured_shapes_are_not_troops() {
     let book = drawn_book([hollow, shape("c2", "rect", (400, 10), BLUE), shape("e2", "triangle", (18, 18), 0x37_5623)]);
     let board = reading(&book, &keyed(&[])).board.unwrap();
     assert_eq!(board.counters.len(), 2);
-    assert_eq!(guesses(&board), ["- a2", "river c2", "woods e2"]);
+    assert_eq!(guesses(&board), ["- a2", "river b2, c2 and d2", "woods e2"]);
 }
 
 #[test]

@@ -89,7 +89,7 @@ fn scenery_is_guessed_by_its_look_and_its_company() {
     let roof = shape("b2", "triangle", (20, 14), BROWN);
     let walls = shape("b2", "rect", (20, 14), BROWN);
     let river = shape("b2", "rect", (180, 20), 0x9D_C3E6);
-    let cases: [(Vec<NewShape>, &[&str]); 16] = [
+    let cases: [(Vec<NewShape>, &[&str]); 21] = [
         (vec![shape("b2", "cloud", (30, 20), GREEN)], &["woods b2"]),
         (vec![shape("b2", "triangle", (20, 30), GREEN), shape("b2", "rect", (4, 12), BROWN)], &["woods b2"; 2]),
         (vec![shape("b2", "rect", (90, 6), GREEN)], &["enclosure b2"]),
@@ -105,6 +105,14 @@ fn scenery_is_guessed_by_its_look_and_its_company() {
             &["ignore b2", "ignore d2"],
         ),
         (vec![shape("c2", "rect", (960, 360), GREEN)], &["ignore c2"]),
+        (vec![shape("c2", "rect", (570, 110), GREEN)], &["woods b2, c2 and d2"]),
+        (vec![shape("b2", "rect", (56, 10), GREEN)], &["- b2"]),
+        (
+            vec![shape("b2", "cloud", (30, 20), 0xD9_D9D9), saying("Turn 1", shape("d2", "rect", (50, 30), 0xFF_FFFF))],
+            &["ignore b2", "ignore d2"],
+        ),
+        (vec![NewShape { stroke_points: 0.5, ..solid(shape("c2", "line", (900, 0), 0x44_72C4)) }], &["- c2"]),
+        (vec![NewShape { stroke_points: 6.0, ..solid(shape("c2", "line", (50, 0), 0x9D_C3E6)) }], &["river c2"]),
         (vec![shape("b2", "rect", (28, 18), 0x70_30A0)], &["- b2"]),
         (vec![shape("b2", "diamond", (20, 20), BLUE)], &["- b2"]),
         (vec![shape("b2", "rect", (100, 10), 0x2F_5FB0)], &["- b2"]),
@@ -138,4 +146,48 @@ fn a_village_and_a_pine_wood_are_no_armies() {
     let board = board.unwrap();
     assert_eq!(units(&board), ["c1 Blue infantry", "c3 Red infantry"]);
     assert_eq!(terrain(&board), ["a2 town", "b2 town", "e2 woods"]);
+}
+
+#[test]
+fn a_road_is_a_bridge_where_it_crosses_the_river() {
+    let book = drawn_book([shape("c2", "rect", (950, 20), 0x9D_C3E6), shape("b2", "rect", (14, 350), BROWN)]);
+    let board = reading(&book, &bare()).board.unwrap();
+    assert_eq!(terrain(&board), ["a2 river", "b2 river, bridge", "c2 river", "d2 river", "e2 river"]);
+}
+
+#[test]
+fn roofs_in_a_sides_colour_are_no_guns() {
+    let mut house = scattered(shape("e3", "triangle", (20, 14), RED), &[(0, -14)]);
+    house.push(shape("e3", "rect", (20, 14), 0xFF_FFFF));
+    let gun = shape("c3", "triangle", (20, 14), RED);
+    let book = drawn_book(house.into_iter().chain([gun]));
+    let board = reading(&book, &bare()).board.unwrap();
+    assert_eq!(terrain(&board), ["e3 town"]);
+    assert_eq!(units(&board), ["c1 Blue infantry", "c3 Red artillery", "c3 Red infantry"]);
+    let (next, hints) = written(&book, &bare(), &board, &marched(&board, &[("c3", "e3")]));
+    assert_eq!(units_in("e3", &reading(&next, &hints).board.unwrap()), ["Red artillery", "Red infantry"]);
+}
+
+#[test]
+fn a_pond_in_a_sides_colour_is_no_general() {
+    let book = drawn_book([shape("c1", "ellipse", (18, 18), BLUE), shape("a2", "ellipse", (100, 90), BLUE)]);
+    assert_one(&reading(&book, &bare()).errors, &["blue circle in a2", "far larger"]);
+}
+
+#[test]
+fn a_legend_of_shapes_comes_before_their_looks() {
+    let sheet = book(|sheet| {
+        checker(sheet);
+        sheet.write(5, 22, "Hill").unwrap();
+        sheet.write(11, 22, "= Artillery").unwrap();
+    });
+    let samples = [shape("g1", "ellipse", (60, 30), GREEN), shape("g2", "rect", (28, 18), BLUE)];
+    let field = [
+        shape("b2", "ellipse", (150, 80), GREEN),
+        shape("c1", "rect", (28, 18), BLUE),
+        shape("c3", "rect", (28, 18), RED),
+    ];
+    let Reading { board, errors, .. } = reading(&with_shapes(&sheet, samples.into_iter().chain(field)), &bare());
+    assert_eq!(errors, NO_MESSAGES);
+    assert_eq!(guesses(&board.unwrap()), ["artillery c1", "artillery c3", "hill b2"]);
 }

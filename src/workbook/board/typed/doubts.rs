@@ -14,6 +14,8 @@ use crate::workbook::board::sheet::BoardSheet;
 
 /// How many squares a message names.
 const MOST_NAMED_SQUARES: usize = 8;
+/// A phrase names its subject within so many words.
+const WORDS_IN_SUBJECT: usize = 3;
 const AS_NOTE: &str = "If it is only a note, start it with \"Note:\".";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,6 +45,14 @@ pub enum DoubtKind {
 impl CellDoubt {
     pub fn new(words: &str, kind: DoubtKind) -> Self {
         Self { words: short(words), kind }
+    }
+
+    /// The terrain that the words are guessed to mean.
+    pub fn terrain(&self) -> Option<Ground> {
+        match self.kind {
+            DoubtKind::Slip(ground) | DoubtKind::Feature(ground) => Some(ground),
+            _ => None,
+        }
     }
 
     pub fn is_of_sideless_troops(&self) -> bool {
@@ -107,8 +117,20 @@ impl SquareReader<'_> {
             return None;
         }
         self.doubt_of_troops(piece)
+            .or_else(|| self.subject_of(piece).map(DoubtKind::Slip))
             .or_else(|| self.doubt_of_terrain(piece))
             .or_else(|| doubt_of_sign(piece, self.legend))
+    }
+
+    /// The terrain that a phrase is about: `Bridge over the Tweed`, `Steep hill above the town`, `This is a swamp`.
+    fn subject_of(&self, piece: &str) -> Option<Ground> {
+        let piece = piece.to_lowercase();
+        let leads = ["square is ", "this is ", "edge of "];
+        let rest = leads.iter().find_map(|lead| piece.split_once(lead)).map_or(piece.as_str(), |(_, rest)| rest);
+        let words = rest.split([' ', ',']).map(fold).filter(|word| !["", "a", "an", "the"].contains(&word.as_str()));
+        let head: Vec<String> = words.take_while(|word| !is_remark(word)).take(WORDS_IN_SUBJECT).collect();
+        // A field marshal or a field gun is no enclosure.
+        head.iter().rev().filter(|word| *word != "field").find_map(|word| self.words.terrains.find(word))
     }
 
     pub(super) fn doubt_of_troops(&self, piece: &str) -> Option<DoubtKind> {

@@ -15,6 +15,8 @@ const LINKS: [&str; 12] = ["=>", "->", "=", "→", "⇒", " means ", " stands fo
 const GAPS: [char; 5] = [' ', ',', '/', '+', '&'];
 /// What is typed in a square only to show that it is there.
 const FILLERS: &str = ".·•-–—_,'`?!0";
+/// What tells of the fighting, and not of the ground.
+const ORNAMENTS: &str = "💥🔥💨⚔☠💀";
 const MOST_LETTERS: usize = 3;
 const MOST_SYMBOLS: usize = 8;
 /// How many bytes of a legend's cell, and of a square's line, are read.
@@ -118,7 +120,7 @@ impl SignLegend {
 pub fn looks_like_a_sign(note: &str) -> bool {
     let note = simplest(&plain(note));
     let is_arrow = |c: char| matches!(c, '\u{2190}'..='\u{21FF}' | '\u{2794}'..='\u{27BF}' | '\u{2B00}'..='\u{2B0D}');
-    if note.chars().all(|c| FILLERS.contains(c) || is_arrow(c) || c == ' ') {
+    if note.chars().all(|c| FILLERS.contains(c) || ORNAMENTS.contains(c) || is_arrow(c) || c == ' ') {
         return false;
     }
     match note.chars().count() {

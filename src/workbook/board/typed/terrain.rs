@@ -37,7 +37,7 @@ const FEATURES: [(Terrain, &str); 9] = [
     (
         Terrain::Rough,
         "rock boulder crag cave quarry ravine gully gorge mud mire fen moor heath marshland wetland morass brush bush \
-         bramble gorse reed sand rubble crater abatis wire stakes minefield",
+         bramble gorse reed sand rubble crater abatis wire stakes minefield quicksand",
     ),
     (
         Terrain::Enclosure,

@@ -91,6 +91,18 @@ impl UnseenReader<'_, '_> {
         }
     }
 
+    /// Excel heads a note with its writer's name and a colon.
+    fn without_author<'w>(&self, words: &'w str) -> &'w str {
+        match words.replace('\r', " ").split_once('\n') {
+            Some((head, _))
+                if head.trim().strip_suffix(':').is_some_and(|name| self.reader.nations.find(name).is_none()) =>
+            {
+                &words[head.len()..]
+            }
+            _ => words,
+        }
+    }
+
     /// A comment may give its square terrain. Troops cannot stand in one, since it would not move with them.
     pub fn read_comments(&self, cells: &[TypedCell], problems: &mut Problems) -> Vec<SquareComment> {
         let sheet = self.reader.sheet;
@@ -98,7 +110,13 @@ impl UnseenReader<'_, '_> {
         for (at, words) in sheet.book.comments(sheet.id) {
             let Some(square) = self.field.square_of(at) else { continue };
             let is_remark = words.split_once(':').is_some_and(|(head, _)| is_note(head));
-            let text = if is_remark { SquareText::default() } else { self.read(&words, &Inks::default()) };
+            let mut text = SquareText::default();
+            if !is_remark {
+                text = self.read(self.without_author(&words), &Inks::default());
+            }
+            if text.ground.is_open() {
+                text.ground = text.doubts.iter().find_map(|doubt| doubt.terrain()).unwrap_or_default();
+            }
             let words = words.trim().replace('\n', "; ");
             let mut comment = SquareComment { square, words: words.clone(), ground: Ground::OPEN };
             let own: Vec<&TypedCell> = cells.iter().filter(|cell| cell.square == square).collect();
