@@ -19,7 +19,7 @@ use super::looks::passes_over;
 use super::nations::NationList;
 use super::oversights::Insight;
 use super::sheet::BoardSheet;
-use super::{Clue, Colour, Hints, KeyRow, LookGroup, Meaning};
+use super::{Clue, Colour, Hints, Hue, KeyRow, LookGroup, Meaning};
 use crate::engine::battle::{Ground, NationColour, Square, Terrain};
 use crate::problem::Problems;
 use crate::words::same;
@@ -186,8 +186,10 @@ fn clue_in_cells(sheet: &BoardSheet, field: &Field, look: &ShapeLook, squares: &
 
     let is_by_rule = !cells.is_empty() && cells.iter().all(|cell| sheet.shade(cell.at) != look.colour);
     let is_by_rule = is_by_rule && !sheet.look.conditional_formats.is_empty();
-    if is_by_rule && cells.iter().all(|cell| matches!(cell.value, CellValue::Number(_))) {
-        return Clue::Doubt(format!("Their colour follows numbers such as {}, which may be heights.", texts[0]));
+    // Excel's own scales end in red, which is then a summit and no town.
+    let is_red = look.colour.map(Hue::of) == Some(Hue::Red);
+    if is_by_rule && is_red && cells.iter().all(|cell| matches!(cell.value, CellValue::Number(_))) {
+        return Clue::Doubt(format!("The colour follows numbers such as {}, which may be heights.", texts[0]));
     }
     let are_all_notes = cells.len() >= squares.len() && texts.iter().all(|text| text.trim().contains(' '));
     if is_by_rule && are_all_notes { Clue::Decoration } else { Clue::None }
