@@ -87,7 +87,10 @@ impl ClueFinder<'_> {
         {
             return Clue::Terrain(terrain);
         }
-        if !first.look.is_decoration() && alike.iter().any(|shape| self.crosses_water(shape)) {
+        if first.look.is_decoration() {
+            return Clue::Decoration;
+        }
+        if alike.iter().any(|shape| self.crosses_water(shape)) {
             return Clue::Terrain(Terrain::Bridge);
         }
         if let Some(clue) = self.by_make(alike) {

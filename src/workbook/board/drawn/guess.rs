@@ -18,7 +18,6 @@ pub fn guess(group: &LookGroup, all: &[&LookGroup]) -> Option<Guess> {
         Clue::Troops(_) | Clue::Doubt(_) | Clue::Legend(_) => None,
         Clue::Terrain(terrain) => Some(Guess::Terrain(terrain)),
         Clue::Decoration => Some(Guess::Decoration),
-        _ if group.look.is_decoration() => Some(Guess::Decoration),
         Clue::Marking => Some(by_look().map_or(Guess::Decoration, Guess::Terrain)),
         Clue::None => by_look().map(Guess::Terrain),
     }

@@ -101,7 +101,7 @@ fn scenery_is_guessed_by_its_look_and_its_company() {
         (vec![roof, walls, solid(shape("b2", "line", (100, 0), BROWN))], &["camp b2"; 3]),
         (vec![saying("Bastion", shape("b2", "hexagon", (60, 50), 0x70_30A0))], &["redoubt b2"]),
         (
-            vec![shape("b2", "rightArrow", (90, 20), GREEN), solid(shape("d2", "line", (190, 0), BROWN))],
+            vec![shape("b2", "rightArrow", (150, 60), GREEN), solid(shape("d2", "line", (190, 0), BROWN))],
             &["ignore b2", "ignore d2"],
         ),
         (vec![shape("c2", "rect", (960, 360), GREEN)], &["ignore c2"]),
