@@ -94,6 +94,14 @@ fn a_renamed_province_has_its_past() {
 }
 
 #[test]
+fn a_renamed_province_has_its_past_under_a_new_owner_too() {
+    let desk = case("province-renamed");
+    desk.retype(FILE, "Provinces", |rows| rows[4][2] = "Redgrave".into());
+    assert_says(&desk.json(&format!("{GO} --battles 0"))["warnings"].to_string(), &["a new name of Quarrydale"]);
+    assert!(!desk.sheet(FILE, "Moves").concat().concat().contains("Quarrydale"));
+}
+
+#[test]
 fn a_renamed_army_is_renamed_everywhere_and_quietly() {
     let desk = case("army-renamed");
     desk.ok(&format!("{GO} --battles 1 --strict"));

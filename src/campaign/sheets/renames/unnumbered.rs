@@ -14,7 +14,7 @@ use crate::campaign::sheets::moves::MovesColumn;
 use crate::campaign::sheets::provinces::ProvincesColumn;
 use crate::campaign::sheets::register::{MapRegister, NumberedRow};
 use crate::problem::Problems;
-use crate::words::{Worded, name_key, whole_number};
+use crate::words::{Worded, listed, name_key, whole_number};
 
 fn keys_of(rows: &[NumberedRow]) -> HashSet<String> {
     rows.iter().map(|row| name_key(&row.name)).collect()
@@ -29,7 +29,7 @@ pub(super) fn find(search: &mut RenameSearch, register: &MapRegister, problems: 
     let realms = search.books.units.iter().map(|unit| &unit.nation).chain(map.owners.values());
     if !has_numbers(&search.realms) {
         find_respelt(NameKind::Nation, realms.collect(), &search.realms, &mut search.found);
-        find_realm(search, map, register);
+        find_realm(search, map, register, problems);
     }
     if !has_numbers(&search.provinces) {
         let provinces = map.owners.keys().chain(map.stations.values());
@@ -49,7 +49,7 @@ fn find_respelt(kind: NameKind, known: BTreeSet<&String>, rows: &[NumberedRow], 
 }
 
 /// One realm that still has troops or land is missing from Realms, and one that is there has never had any.
-fn find_realm(search: &mut RenameSearch, map: &MapWar, register: &MapRegister) {
+fn find_realm(search: &mut RenameSearch, map: &MapWar, register: &MapRegister, problems: &mut Problems) {
     let living = search.books.units.iter().filter(|unit| unit.is_ready()).map(|unit| &unit.nation);
     let in_use: BTreeSet<&String> = living.chain(map.owners.values()).collect();
     let mut known = search.nations.clone();
@@ -61,6 +61,10 @@ fn find_realm(search: &mut RenameSearch, map: &MapWar, register: &MapRegister) {
     let new: Vec<&NumberedRow> = search.realms.iter().filter(|row| !known.contains(&name_key(&row.name))).collect();
     if let ([was], [now]) = (&missing[..], &new[..]) {
         search.found.add(NameKind::Nation, was, &now.name);
+    } else if !missing.is_empty() && new.len() >= missing.len() {
+        let cause = format!("{} cannot be told from the new names here.", listed(&missing, "and"));
+        problems
+            .error(&new[0].place, format!("{cause} Rename or add one realm in each run, until they have Map numbers."));
     }
 }
 
@@ -71,7 +75,8 @@ struct ProvinceClues {
     neighbours: HashSet<String>,
 }
 
-/// A province that is missing is the one that the books do not know, and that has its neighbours or else its owner.
+/// A province that is missing is the one that the books do not know, and that has its neighbours, its armies or its owner.
+/// The surest clue that points to just one decides.
 fn find_provinces(search: &mut RenameSearch, map: &MapWar, register: &MapRegister, problems: &mut Problems) {
     let Some(tables) = &search.tables.map else { return };
     let mut known: BTreeSet<String> = register.provinces.iter().map(|(_, name)| name.clone()).collect();
@@ -112,14 +117,17 @@ fn find_provinces(search: &mut RenameSearch, map: &MapWar, register: &MapRegiste
             newcomers().filter(is_in_its_place).collect(),
             same_owner.iter().copied().filter(|row| witnessed.contains(&row.name)).collect(),
             same_owner,
+            // Its owner may have been changed at the same time.
+            newcomers().filter(|row| witnessed.contains(&row.name)).collect(),
+            newcomers().filter(|row| owners.contains_key(was) && !row.owner.is_empty()).collect(),
         ];
         let Some(clue) = clues.iter().position(|heirs: &Vec<_>| heirs.len() == 1) else { continue };
         let Some(now) = search.provinces.iter().find(|row| name_key(&row.name) == clues[clue][0].name) else {
             continue;
         };
-        let is_by_owner_alone = clue == clues.len() - 1 && beside.is_empty();
-        if search.found.add(NameKind::Province, was, &now.name) && is_by_owner_alone {
-            let taken = format!("{} is taken for a new name of {was}, which is gone and had the same owner.", now.name);
+        let is_sure = clue < 2 || (clue == 2 && !beside.is_empty());
+        if search.found.add(NameKind::Province, was, &now.name) && !is_sure {
+            let taken = format!("{} is taken for a new name of {was}, which is gone.", now.name);
             problems.guess(&now.place, format!("{taken} If it is another province, add it in a later run."));
         }
     }
