@@ -217,9 +217,18 @@ fn a_record_that_is_altered_damaged_or_newer_is_refused_with_the_way_out() {
 /// These files were written by the releases that brought their formats in. They must never be made again.
 #[test]
 fn battles_saved_in_every_format_still_verify_replay_and_go_on() {
-    for name in
-        ["1-typed", "1-drawn", "1-portable-ecw", "1-combat-rating", "2-drawn", "2-combat-rating", "2-house-rules"]
-    {
+    for name in [
+        "1-typed",
+        "1-drawn",
+        "1-portable-ecw",
+        "1-combat-rating",
+        "2-drawn",
+        "2-combat-rating",
+        "2-house-rules",
+        "4-pictures",
+        "4-river",
+        "4-right-to-left",
+    ] {
         let desk = Desk::new();
         let file = format!("format-{name}.xlsx");
         std::fs::copy(project("tests/frozen").join(&file), desk.path(&file)).unwrap();

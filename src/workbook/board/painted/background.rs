@@ -6,6 +6,9 @@ use crate::engine::battle::{Edge, Grid, NationColour, Square};
 use crate::workbook::board::Hue;
 use crate::workbook::board::nations::NationList;
 
+/// Nobody shades open ground so that its red, green and blue come to less than this.
+const DARK: u32 = 270;
+
 /// `None` is a square left white.
 type SquareShade = Option<NationColour>;
 type Shaded = (Square, SquareShade);
@@ -129,7 +132,9 @@ fn armies_ground(edge: Edge, grid: Grid, squares: &[Shaded], nations: &NationLis
         near.depth == far.depth || are_halves || narrower.is_in_uniform
     } else {
         // Otherwise what lies between two bands of grass is a ridge or a belt of woods.
-        near.depth == far.depth && gap > 2 * near.depth
+        let is_dark = |rgb: &NationColour| rgb.0.iter().map(|part| u32::from(*part)).sum::<u32>() < DARK;
+        let is_painted_on_white = near.shades.iter().all(Option::is_none) && middle.iter().flatten().any(is_dark);
+        near.depth == far.depth && gap > 2 * near.depth && !is_painted_on_white
     };
     is_ground.then(|| near.shades.iter().chain(&far.shades).chain(&middle).copied().collect())
 }

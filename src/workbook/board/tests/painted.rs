@@ -66,10 +66,11 @@ fn the_field_itself_is_no_terrain() {
 
 #[test]
 fn each_odd_shade_is_asked_about_with_a_guess() {
-    let fields: [(&[&str], &[&str]); 8] = [
+    let fields: [(&[&str], &[&str]); 9] = [
         (&USUAL, &["hill d2", "woods b1 and c3"]),
         (&["...", "~~~", "..."], &["river a2, b2 and c2"]),
         (&[".....", "~~H~~", "....."], &["bridge c2", "river a2, b2, d2 and e2"]),
+        (&["  ", "WW", "WW", "WW", "  "], &["woods a2, b2, a3, b3, a4 and b4"]),
         (&["WWW", "...", "..."], &["woods a1, b1 and c1"]),
         (&["rrrrr", "..H..", "bbbbb"], &["hill c2"]),
         (&["     ", "  ~  ", "     "], &["impassable c2"]),
