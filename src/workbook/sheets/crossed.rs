@@ -1,11 +1,13 @@
 //! What the player has crossed out in a table does not count.
 
+use std::collections::BTreeSet;
+
 use super::TableEdition;
 use super::raw_row::{RawRow, text_of};
 use super::raw_table::RawTable;
 use crate::problem::{Location, Problems};
 use crate::words::counted;
-use crate::xlsx::{Book, Cell, CellRef, CellValue};
+use crate::xlsx::{Book, Cell, CellRef, CellValue, ConditionalPainter};
 
 /// A cell with a line through some of it.
 struct Crossing {
@@ -21,14 +23,15 @@ impl RawTable {
         is_spent: &dyn Fn(RawRow) -> bool,
         problems: &mut Problems,
     ) {
-        if !book.has_struck_text() {
+        let by_rule = self.struck_by_rule(book, problems);
+        if by_rule.is_empty() && !book.has_struck_text() {
             return;
         }
         let mut rows_out = Vec::new();
         let mut changes = Vec::new();
         let mut still_counting = Vec::new();
         for row in self.rows() {
-            let crossings: Vec<Crossing> = row.cells.iter().filter_map(|cell| self.crossing(book, cell)).collect();
+            let crossings: Vec<Crossing> = row.cells.iter().filter_map(|cell| self.crossing(book, cell, &by_rule)).collect();
             let Some(first) = crossings.first() else { continue };
             let place = Location::cells(&self.name, first.at);
             let gone: Vec<CellRef> = crossings.iter().filter(|it| it.left.is_empty()).map(|it| it.at).collect();
@@ -72,7 +75,33 @@ impl RawTable {
         }
     }
 
-    fn crossing(&self, book: &Book, cell: &Cell) -> Option<Crossing> {
+    /// The cells that a conditional format crosses out, as in a list that is ticked off.
+    fn struck_by_rule(&self, book: &Book, problems: &mut Problems) -> BTreeSet<CellRef> {
+        let mut struck = BTreeSet::new();
+        if !book.has_striking_rules() {
+            return struck;
+        }
+        let (Ok(look), Ok(cells)) = (book.look(self.sheet), book.cells(self.sheet)) else { return struck };
+        let rules = look.conditional_formats.iter().filter(|rule| rule.strikes).collect();
+        let mut painter = ConditionalPainter::new(book, self.sheet, rules, cells);
+        for cell in self.rows().flat_map(|row| row.cells) {
+            let Some(holds) = painter.holds(cell.at) else {
+                let message = "A rule that may cross out these rows cannot be worked out, so they all count. Cross \
+                               out by hand any that should not.";
+                problems.guess(Location::cells(&self.name, cell.at), message);
+                return BTreeSet::new();
+            };
+            if holds {
+                struck.insert(cell.at);
+            }
+        }
+        struck
+    }
+
+    fn crossing(&self, book: &Book, cell: &Cell, by_rule: &BTreeSet<CellRef>) -> Option<Crossing> {
+        if by_rule.contains(&cell.at) && !text_of(cell).is_empty() {
+            return Some(Crossing { at: cell.at, left: String::new() });
+        }
         let merge = self.layout.merges.iter().find(|merge| merge.contains(cell.at));
         let inks = book.inks(self.sheet, merge.map_or(cell.at, |merge| merge.first));
         let mut inks = inks.letters();

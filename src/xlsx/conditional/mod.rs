@@ -26,6 +26,8 @@ pub struct ConditionalFormat {
     formulas: Vec<String>,
     test: RuleTest,
     fill: Option<Rgb>,
+    /// It draws a line through the words.
+    pub strikes: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -72,6 +74,14 @@ pub(super) struct RuleStyles<'a> {
     pub colour: &'a dyn Fn(&Element) -> Option<Rgb>,
 }
 
+impl super::Book {
+    /// Whether any of its formats for rules crosses words out. This is much quicker than a look at a sheet's rules.
+    pub fn has_striking_rules(&self) -> bool {
+        let formats = self.styles_root().map(|root| root.list("dxfs")).unwrap_or_default();
+        formats.iter().filter_map(|format| format.child("font")).any(super::ink::is_struck)
+    }
+}
+
 impl ConditionalFormat {
     /// The rules in a section of a sheet. Newer kinds, and those that look at other sheets, are in its `extLst`.
     pub(super) fn all_in(section: &Element, styles: &RuleStyles) -> Vec<Self> {
@@ -99,6 +109,7 @@ impl ConditionalFormat {
             formulas: formulas.map(|formula| formula.text().trim().trim_start_matches('=').to_owned()).collect(),
             test: RuleTest::Unknown,
             fill: format.and_then(|format| fill_of(format, styles)),
+            strikes: format.and_then(|format| format.child("font")).is_some_and(super::ink::is_struck),
         };
         read.test = read.read_test(rule, styles).unwrap_or(RuleTest::Unknown);
         read

@@ -72,6 +72,17 @@ impl<'a> ConditionalPainter<'a> {
         }
         Ok(None)
     }
+
+    /// Whether any of the rules holds in a cell. `None` if one cannot be worked out.
+    pub fn holds(&mut self, at: CellRef) -> Option<bool> {
+        for ready in self.rules.iter().filter(|ready| ready.rule.ranges.iter().any(|range| range.contains(at))) {
+            let mut cell = CellInHand { book: self.book, sheet: self.sheet, cells: &mut self.cells, ready, at };
+            if let RuleOutcome::Holds(_) = cell.outcome()? {
+                return Some(true);
+            }
+        }
+        Some(false)
+    }
 }
 
 impl<'a> ReadyRule<'a> {

@@ -1,6 +1,6 @@
 //! Ticks, lines through words, filters, and dates that were never meant.
 
-use rust_xlsxwriter::{ExcelDateTime, FilterCondition, Format, Worksheet};
+use rust_xlsxwriter::{ConditionalFormatFormula, ExcelDateTime, FilterCondition, Format, Worksheet};
 
 use super::{FILE, battle, battle_with, copy_of, has_setting, recorded, remarks, reserves};
 use crate::support::{Desk, assert_says, column_at};
@@ -95,6 +95,18 @@ fn a_crossed_out_row_does_not_count() {
     let desk = battle_with("Orders", &["Side|Wing|Move to|Status", "Red|a1|a2"], |sheet| strike(sheet, 1, 0, 3));
     assert!(!desk.ok("resolve a.xlsx --turns 3 --strict --in-place").out.contains("Order for Red"));
     assert_eq!(desk.sheet(FILE, "Orders")[1], ["Red", "a1", "a2", ""]);
+}
+
+#[test]
+fn a_row_that_a_conditional_format_crosses_out_does_not_count() {
+    let rows = ["Name|Side|Type|Arrives|Dropped", "Guard|Red|infantry|2|x", "Hussars|Blue|cavalry|2"];
+    let desk = battle_with("Units", &rows, |sheet| {
+        let struck = Format::new().set_font_strikethrough();
+        let rule = ConditionalFormatFormula::new().set_rule("=$E2=\"x\"").set_format(struck);
+        sheet.add_conditional_format(1, 0, 9, 3, &rule).unwrap();
+    });
+    let units = recorded(&desk, "unit").concat();
+    assert!(units.contains("Hussars") && !units.contains("Guard"), "{units}");
 }
 
 #[test]
