@@ -118,7 +118,7 @@ fn try_edits(start: &Desk, sheets: &[&str], step: &str) {
 fn any_edit_to_a_war_on_a_map_shows_or_is_refused() {
     let desk = small_war(&[]);
     desk.ok(&format!("{GO} --seasons 2 --strict"));
-    try_edits(&desk, &[&["Provinces", "Realms", "Armies"], &HISTORY[..]].concat(), "--seasons 1");
+    try_edits(&desk, &[&["Provinces", "Realms", "Armies", "Sides", "Rules"], &HISTORY[..]].concat(), "--seasons 1");
 }
 
 #[test]
