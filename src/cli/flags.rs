@@ -22,7 +22,7 @@ pub struct ReadingFlags {
     /// The field's squares, across by down, such as 5x3
     #[arg(long, value_name = "COLUMNSxROWS", value_parser = grid)]
     pub grid: Option<Grid>,
-    /// Make every warning an error
+    /// Make every warning and guess an error
     #[arg(long)]
     pub strict: bool,
 }

@@ -29,6 +29,9 @@ export function guardGestures(movedAt: () => number): void {
   let last: MouseEvent | undefined;
 
   const isRepeat = (click: MouseEvent): boolean => {
+    // The boxes of a list lie close together, and each is a gesture of its own.
+    const areBoxes = click.target instanceof HTMLInputElement && last?.target instanceof HTMLInputElement;
+    if (areBoxes && click.target !== last?.target) return false;
     // The system counts a double click by the player's own settings, which may be slower than ours.
     if (click.detail === 2) return true;
     if (!last || click.timeStamp - last.timeStamp > SAME_TIME) return false;
@@ -42,7 +45,8 @@ export function guardGestures(movedAt: () => number): void {
     // A label passes its click on to its control, and only that one is judged.
     const isForControl = isIn("label", click) && !(click.target instanceof HTMLInputElement);
     if (isForControl || !click.isTrusted || isTyping(click)) return;
-    const isStale = click.detail > 0 && press !== undefined && press.timeStamp < movedAt();
+    // The masthead is the same on every screen.
+    const isStale = click.detail > 0 && press !== undefined && press.timeStamp < movedAt() && !isIn(".masthead", click);
     if (isStale || isRepeat(click)) drop(click);
     else last = click;
   };

@@ -88,6 +88,11 @@ export class Session {
     this.set({ notice });
   }
 
+  /** A notice is about the leaf that it came on, unless it still offers something. */
+  turnLeaf(): void {
+    if (!this.state.notice?.action) this.tell(undefined);
+  }
+
   /** One job at a time. What goes wrong in one is told to the player, and gives `undefined`. */
   inTurn<T>(lead: string, job: () => Promise<T>, isQuiet = false): Promise<T | undefined> {
     if (!isQuiet) {

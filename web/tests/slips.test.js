@@ -118,6 +118,26 @@ inBrowsers((test) => {
     assert.equal(await player.text(".figures"), standings);
   });
 
+  test("a double click on March plays one season, which can be taken back", async (player) => {
+    await player.visit();
+    await player.press("New war on a map");
+    const before = await player.text(".heading");
+    await player.press("March", DOUBLE);
+    assert.notEqual(await player.text(".heading"), before);
+    await player.press("Take back");
+    await player.confirm("Take it back");
+    assert.equal(await player.text(".heading"), before);
+  });
+
+  test("a batch that was never downloaded outlives any number of other files", async (player) => {
+    player.program("new a.xlsx");
+    player.program("new b.xlsx");
+    await player.choose("a.xlsx", "b.xlsx");
+    for (let count = 0; count < 10; count++) await player.choose("a.xlsx");
+    await player.visit();
+    await player.sees("2 workbooks", ".ledger");
+  });
+
   test("Back goes to the first page, where work stays once and until its download is seen again", async (player) => {
     await player.visit();
     await player.page.evaluate(() => (navigator.storage.persist = async () => (window.wasAsked = true)));
@@ -183,6 +203,17 @@ inBrowsers(
       await playUntil(player, () => player.page.$(".latest .die"), finger);
       assert.ok(await (await player.page.$(".latest .die")).isIntersectingViewport());
       await player.inspect("finger-dice");
+    });
+
+    test("on a telephone, boxes that lie close together are ticked one after another", async (player) => {
+      await player.page.setViewport({ width: 390, height: 780, isMobile: true, hasTouch: true });
+      await player.choose(player.copy("battles/grayrock-campaign.xlsx"));
+      await player.press("Enter a table result", { hand: "finger" });
+      await player.page.waitForSelector("main input[type=checkbox]");
+      const boxes = (await player.page.$$("fieldset input[type=checkbox]")).slice(0, 3);
+      await boxes[1].evaluate((it) => it.scrollIntoView({ block: "center" }));
+      for (const box of boxes) await box.tap();
+      assert.equal((await player.page.$$("fieldset input[type=checkbox]:checked")).length, 3);
     });
   },
   ["chromium"],

@@ -6,6 +6,7 @@ use super::reading::{guess_in_one_line, in_one_line};
 use crate::app::{
     Alone, BatchView, BattleOptions, Error, ExtraOutputs, FileName, MemoryStore, OpenBatch, Separator, Store,
 };
+use crate::xlsx::Book;
 
 /// The battles that are fought between two words of progress.
 const BATTLES_PER_STEP: u64 = 4;
@@ -67,4 +68,10 @@ fn view(heading: String, batch: &BatchView) -> BatchScreenView {
     }
     faults.extend_from_slice(&batch.warnings);
     BatchScreenView { heading, folder: batch.output.clone(), battles, faults }
+}
+
+/// Whether it is the summary of an earlier batch, which came back with its battles.
+pub fn is_summary(name: &str, bytes: &[u8]) -> bool {
+    FileName::from(name).last() == "summary.xlsx"
+        && Book::from_bytes(bytes.to_vec()).is_ok_and(|book| book.sheet_named("Totals").is_some())
 }

@@ -13,6 +13,7 @@ use crate::app::{
 use crate::campaign::war::map::{MapOrder, RealmCommander};
 use crate::campaign::war::politics::PoliticalAction;
 use crate::campaign::{CampaignWriter, FoughtBy};
+use crate::xlsx::Book;
 
 impl PageSession {
     /// The campaign's workbook, and what the player has said of it.
@@ -96,8 +97,7 @@ impl PageSession {
 
     /// The workbook of the battle that waits.
     fn waiting(&self) -> Result<Option<BattleBookmark>, Error> {
-        let campaign = self.open_campaign()?.campaign;
-        let file = campaign.state.waiting.as_ref().and_then(|waiting| campaign.file_of(waiting));
+        let file = self.open_campaign()?.campaign.waiting_file();
         Ok(file.map(|file| BattleBookmark::of_file(file.to_string())))
     }
 
@@ -165,6 +165,12 @@ impl PageSession {
         match step {
             CampaignStep::Seed { seed } if seed.trim().is_empty() => {
                 self.set_seed(None);
+                // One that was typed before a download is on the Rules sheet.
+                if self.open_campaign()?.view(None).seed != u64::from(self.bookmark.fresh_seed) {
+                    let (name, _) = self.home()?;
+                    let cleared = Book::from_bytes(self.files.read(&name)?)?.with_seed("")?;
+                    self.files.save(&name, &cleared, Overwrite::Replace)?;
+                }
                 Ok(())
             }
             CampaignStep::Seed { seed } => {

@@ -132,8 +132,8 @@ fn waiting_battle(open: &OpenCampaign, files: &MemoryStore) -> Option<NextBattle
         map: None,
         units: Vec::new(),
     };
-    if let Some(file) = open.campaign.file_of(meeting)
-        && let Ok(battle) = files.battle(file)
+    if let Some(file) = open.campaign.waiting_file()
+        && let Ok(battle) = files.battle(&file)
     {
         let setup = battle.standing();
         view.map = Some(map(&meeting.name, setup, &battle.chronicle().latest.scenario.rules));

@@ -150,6 +150,9 @@ impl PageSession {
     /// Finds out what the files are: a battle, a campaign with its battles, or many battles.
     fn take(&mut self, seed: u32, consent: Consent, progress: ProgressListener) -> Result<(), Interruption> {
         bundle::unpack(&self.files)?;
+        if self.files.contents().len() > 1 {
+            self.files.contents().retain(|name, bytes| !batch::is_summary(name, bytes));
+        }
         let names: Vec<FileName> = self.files.contents().keys().map(FileName::from).collect();
         let mut bookmark = Bookmark { fresh_seed: seed, ..Bookmark::default() };
         if let Some(name) = copies::settle_on_one(&self.files, consent)? {

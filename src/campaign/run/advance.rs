@@ -188,6 +188,7 @@ impl Campaign<'_> {
             // A full roll is met after every battle, and is told once.
             let is_told_once = fault.subject == CampaignSubject::Roster;
             let warning = self.sheets().problem(fault);
+            let warning = if is_told_once { warning.guessed() } else { warning };
             if !(is_told_once && self.warnings.contains(&warning)) {
                 self.warnings.push(warning);
             }
@@ -246,6 +247,14 @@ impl Campaign<'_> {
         let file = if kept == path { path } else { self.file(self.store.read(&path)?, &path, &kept) };
         self.workbook.files.insert(meeting.name.clone(), file);
         self.carry_out(|rules| rules.take_in(meeting, battle.chronicle(), fought_by, winner))
+    }
+
+    /// The copy of the battle that waits which has got furthest, and so will be counted.
+    #[cfg(any(test, feature = "page"))]
+    pub fn waiting_file(&self) -> Option<FileName> {
+        let meeting = self.state.waiting.as_ref()?;
+        let furthest = self.find_result(meeting, None).ok().map(|(path, _)| path);
+        furthest.or_else(|| self.file_of(meeting).cloned())
     }
 
     pub(super) fn find_result(

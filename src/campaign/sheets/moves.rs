@@ -183,7 +183,10 @@ impl MovesReader<'_> {
 
 fn warn_of_status(row: &Row<MovesColumn>, problems: &mut Problems) {
     let cause = format!("Status is filled in for you, so \"{}\" will be replaced.", row.text(MovesColumn::Status));
-    problems.warn(row.place(MovesColumn::Status), format!("{cause} Keep notes in a column of your own."));
+    problems.guess(
+        row.place(MovesColumn::Status),
+        format!("{cause} To call an order off, delete its row. Keep notes in a column of your own."),
+    );
 }
 
 /// For an order that is yet to be carried out. `first` is the cell of any other that its army has for the season.

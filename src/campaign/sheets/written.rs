@@ -306,7 +306,7 @@ impl CampaignWriter<'_> {
             if is_unsure {
                 let cause =
                     format!("This cell is filled in from the campaign's books, so \"{}\" is replaced.", edit.typed);
-                problems.warn(place(edit), format!("{cause} {}", C::SOURCE));
+                problems.guess(place(edit), format!("{cause} {}", C::SOURCE));
                 continue;
             }
             let cause = "Boardless fills this cell in from the campaign's books, and would write over your change.";

@@ -23,13 +23,13 @@ pub struct SupposedRows {
 pub fn read(book: &Book, given: &Hints, problems: &mut Problems) -> Option<Board> {
     let mut found = Problems::default();
     let board = read_as_given(book, given, &mut found);
-    let board = board.and_then(|board| with_guesses(board, book, given, &mut found));
+    let board = board.and_then(|board| read_with_guesses(board, book, given, &mut found));
     problems.errors.append(&mut found.errors);
     problems.warnings.append(&mut found.warnings);
     board
 }
 
-fn with_guesses(mut board: Board, book: &Book, given: &Hints, problems: &mut Problems) -> Option<Board> {
+fn read_with_guesses(mut board: Board, book: &Book, given: &Hints, problems: &mut Problems) -> Option<Board> {
     let mut hints = Hints { sheet: Some(board.sheet.clone()), ..given.clone() };
     let mut supposed = SupposedRows::default();
     let mut notices = Vec::new();
@@ -54,7 +54,11 @@ fn with_guesses(mut board: Board, book: &Book, given: &Hints, problems: &mut Pro
         let row = KeyRow::read(group.place.clone(), [&shape, &colour, &size, &means], &hints.troops, &hints.terrains);
         if let Ok(Some(row)) = row {
             hints.key.push(row);
-            supposed.key.push(KeyEntry::of(group, Some(means)));
+            let mut entry = KeyEntry::of(group, Some(means));
+            if board.is_look_of_counters(group) {
+                entry.found += ". Keep the ?, or it takes any unnamed counters that look the same";
+            }
+            supposed.key.push(entry);
         }
     }
     if !supposed.key.is_empty() {

@@ -152,9 +152,10 @@ impl Board {
     }
 
     /// Whether counters have this look too, so that only a guess on the Key, which gives way to them, may explain it.
-    #[cfg(any(test, feature = "page"))]
     pub(super) fn is_look_of_counters(&self, group: &LookGroup) -> bool {
         let mut tokens = self.source.tokens.iter().flatten();
-        tokens.any(|token| token.look == group.look && !group.shapes.contains(&token.shape.id))
+        tokens.any(|token| {
+            token.look == group.look && token.label.meaning.is_none() && !group.shapes.contains(&token.shape.id)
+        })
     }
 }

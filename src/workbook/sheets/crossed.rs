@@ -31,7 +31,8 @@ impl RawTable {
         let mut changes = Vec::new();
         let mut still_counting = Vec::new();
         for row in self.rows() {
-            let crossings: Vec<Crossing> = row.cells.iter().filter_map(|cell| self.crossing(book, cell, &by_rule)).collect();
+            let crossings: Vec<Crossing> =
+                row.cells.iter().filter_map(|cell| self.crossing(book, cell, &by_rule)).collect();
             let Some(first) = crossings.first() else { continue };
             let place = Location::cells(&self.name, first.at);
             let gone: Vec<CellRef> = crossings.iter().filter(|it| it.left.is_empty()).map(|it| it.at).collect();

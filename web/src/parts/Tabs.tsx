@@ -12,8 +12,7 @@ interface Props<Name extends string> {
 
 export function Tabs<Name extends string>({ label, names, current, onPick, counts }: Props<Name>): JSX.Element {
   const pick = (name: Name): void => {
-    // A notice is about the leaf that it came on, unless it still offers something.
-    if (!session.state.notice?.action) session.tell(undefined);
+    session.turnLeaf();
     onPick(name);
   };
   return (

@@ -27,6 +27,10 @@ export function Battle({ battle, view }: { battle: BattleView; view: SessionView
   const [wanted, setLeaf] = useState<Leaf>(!reading.is_settled && !prompt && !course?.has_begun ? "Reading" : "Battle");
   const leaves = leavesOf(battle);
   const leaf = leaves.includes(wanted) ? wanted : (leaves[0] ?? "Reading");
+  const turnTo = (leaf: Leaf): void => {
+    session.turnLeaf();
+    setLeaf(leaf);
+  };
   const hasHome = view.bookmark.home !== null;
   return (
     <>
@@ -50,17 +54,17 @@ export function Battle({ battle, view }: { battle: BattleView; view: SessionView
         <Tabs label="This battle" names={leaves} current={leaf} onPick={setLeaf} counts={{ Reading: queries }} />
       </div>
       {leaf === "Reading" && (
-        <Reading battle={battle} onDone={() => setLeaf("Battle")} onStay={() => setLeaf("Reading")} />
+        <Reading battle={battle} onDone={() => turnTo("Battle")} onStay={() => setLeaf("Reading")} />
       )}
       {leaf === "Battle" && leaves.includes("Reading") && (
-        <Guesses guesses={reading.guesses} onChange={() => setLeaf("Reading")} />
+        <Guesses guesses={reading.guesses} onChange={() => turnTo("Reading")} />
       )}
       {leaf === "Battle" && course && (
         <Fight
           course={course}
           battle={battle}
           isInCampaign={view.campaign !== null}
-          onWriteUp={() => setLeaf("Write-up")}
+          onWriteUp={() => turnTo("Write-up")}
         />
       )}
       {leaf === "Change" && <Change battle={battle} />}

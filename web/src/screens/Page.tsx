@@ -34,7 +34,9 @@ function watchWindow(): void {
   guardGestures(() => session.movedAt);
   addEventListener("popstate", () => void session.followAddress());
   addEventListener("beforeunload", (event) => {
-    if (!session.isAtRisk) return;
+    // A note is taken only when its box is left.
+    const note = document.querySelector<HTMLTextAreaElement>(".write-up textarea:not([name]):focus");
+    if (!session.isAtRisk && note?.value === note?.defaultValue) return;
     event.preventDefault();
     // Chrome before 119 asks only if this is set.
     event.returnValue = true;

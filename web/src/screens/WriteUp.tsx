@@ -1,7 +1,7 @@
 // A write-up to look over, add notes to, and take away.
 
 import type { JSX } from "preact";
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Engine, Refused, Stopped } from "../engine";
 import { download, toClipboard, wantsSemicolons } from "../files";
 import type { Bytes } from "../messages";
@@ -23,6 +23,9 @@ interface Written {
   engine: Engine;
   format: string;
 }
+
+/** After so many milliseconds, what has been typed is taken. */
+const PAUSE_IN_TYPING = 500;
 
 const FORMATS = { html: "A blog (HTML)", markdown: "Markdown", bbcode: "A forum (BBCode)" };
 
@@ -112,6 +115,16 @@ export function WriteUp({ lastTurn }: { lastTurn?: number }): JSX.Element {
   const semicolons = wantsSemicolons();
   const style = useMemo(() => ({ ...chosen, semicolons }), [chosen, semicolons]);
   const setStyle = (style: WriteUpStyle): void => session.draft({ style });
+  const typing = useRef<ReturnType<typeof setTimeout>>(undefined);
+  const takeAddress = (image_base: string, delay: number): void => {
+    const take = (): void => {
+      const latest = { ...style, ...session.state.drafts.style };
+      if (latest.image_base !== image_base) setStyle({ ...latest, image_base });
+    };
+    clearTimeout(typing.current);
+    if (delay === 0) take();
+    else typing.current = setTimeout(take, delay);
+  };
   const [written, stop] = useWritten(style);
   const preview = useMemo(() => (written?.format === "html" ? embedded(written, true) : undefined), [written]);
   const isReady = written !== undefined && !written.engine.end;
@@ -198,7 +211,8 @@ export function WriteUp({ lastTurn }: { lastTurn?: number }): JSX.Element {
             <input
               type="text"
               defaultValue={style.image_base}
-              onChange={({ currentTarget }) => setStyle({ ...style, image_base: currentTarget.value })}
+              onInput={({ currentTarget }) => takeAddress(currentTarget.value, PAUSE_IN_TYPING)}
+              onChange={({ currentTarget }) => takeAddress(currentTarget.value, 0)}
             />
             <small>Leave it empty, and the pictures are copied inside the text.</small>
           </label>

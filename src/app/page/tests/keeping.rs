@@ -114,7 +114,11 @@ fn a_seed_and_a_new_beginning_are_in_a_download_before_the_first_turn() {
 
     let mut session = new_campaign();
     ask(&mut session, campaign(CampaignStep::Seed { seed: "41".to_owned() }));
-    assert_eq!(reopened(&mut session).campaign.unwrap().seed, "41");
+    let (name, bytes) = download(&mut session);
+    let mut session = holding(&[(&name, &bytes)]);
+    assert_eq!(ask(&mut session, Request::Take { seed: 9 }).campaign.unwrap().seed, "41");
+    ask(&mut session, campaign(CampaignStep::Seed { seed: String::new() }));
+    assert_ne!(reopened(&mut session).campaign.unwrap().seed, "41");
 }
 
 #[test]
@@ -311,4 +315,28 @@ fn a_batchs_results_follow_a_battle_that_is_begun_anew() {
     assert_ne!(again.battles[0], first.battles[0]);
     assert_eq!(again.battles[1], first.battles[1]);
     assert!(download(&mut session).1 == zip);
+
+    let results = std::io::read_to_string(
+        zip::ZipArchive::new(std::io::Cursor::new(&zip)).unwrap().by_name("results.csv").unwrap(),
+    );
+    assert!(results.unwrap().lines().nth(1).unwrap().contains(",unfinished,"));
+    let reopened = reopened(&mut session).many.unwrap();
+    assert_eq!((reopened.battles.len(), reopened.faults.len()), (2, 0));
+}
+
+#[test]
+fn a_part_fought_copy_of_the_battle_that_waits_is_the_one_that_is_commanded() {
+    let mut session = new_campaign();
+    ask(&mut session, campaign(CampaignStep::Command));
+    session.answer(Request::Workbook, &mut |_, _| ());
+    let (name, bytes) = session.handed.pop().unwrap();
+    ask(&mut session, Request::Leave);
+
+    let mut alone = holding(&[(&name, &bytes)]);
+    ask(&mut alone, Request::Take { seed: 1 });
+    ask(&mut alone, battle(BattleStep::Fight { turns: Some(1) }));
+    let (name, bytes) = download(&mut alone);
+    session.brought.contents().insert(name, bytes);
+    ask(&mut session, Request::AddFiles);
+    assert_eq!(ask(&mut session, campaign(CampaignStep::Command)).battle.unwrap().course.unwrap().turn, 1);
 }

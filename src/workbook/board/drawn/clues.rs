@@ -6,6 +6,7 @@ use super::coverage::{covered, cross};
 use super::field_shape::{FieldShape, length, proportion};
 use super::formation::overlap;
 use super::pictures::agreed;
+use super::read::FieldShapeReader;
 use super::{Clue, LookGroup, palette};
 use crate::engine::battle::{Arm, NationColour, Square, Terrain};
 use crate::workbook::board::colour::difference;
@@ -15,7 +16,7 @@ use crate::workbook::board::nations::{NationId, NationList};
 use crate::workbook::board::sheet::BoardSheet;
 use crate::workbook::board::typed::Vocabulary;
 use crate::workbook::board::{Hue, Meaning, ShapeLook};
-use crate::xlsx::{Outline, Rect};
+use crate::xlsx::{EMU_PER_PIXEL, Outline, Rect};
 
 /// A colour that differs from a side's by no more than this may have been meant for it.
 const NEAR_SHADE: u8 = 48;
@@ -26,18 +27,55 @@ const HAIRLINE_POINTS: f64 = 1.0;
 const WORDS_IN_REMARK: usize = 4;
 
 pub struct ClueFinder<'a> {
-    pub sheet: &'a BoardSheet<'a>,
-    pub field: &'a Field,
-    pub words: &'a Vocabulary,
-    pub nations: &'a NationList,
-    pub shapes: &'a [FieldShape<'a>],
+    sheet: &'a BoardSheet<'a>,
+    field: &'a Field,
+    words: &'a Vocabulary,
+    nations: &'a NationList,
+    shapes: &'a [FieldShape<'a>],
     /// Where each nation's troops stand.
-    pub troops: &'a [(NationId, Square)],
+    troops: &'a [(NationId, Square)],
     /// The colours that look like armies and are nobody's.
-    pub unclaimed: &'a [NationColour],
+    unclaimed: &'a [NationColour],
+    /// One of each size of shape that is in a side's colour and has the outline of troops.
+    counters: Vec<&'a FieldShape<'a>>,
+    /// The long blue shapes.
+    waters: Vec<&'a FieldShape<'a>>,
 }
 
-impl ClueFinder<'_> {
+impl<'a> ClueFinder<'a> {
+    pub fn new(
+        &FieldShapeReader { sheet, field, words, .. }: &FieldShapeReader<'a>,
+        nations: &'a NationList,
+        shapes: &'a [FieldShape<'a>],
+        troops: &'a [(NationId, Square)],
+        unclaimed: &'a [NationColour],
+    ) -> Self {
+        let mut counters = BTreeMap::new();
+        let mut waters = Vec::new();
+        for shape in shapes {
+            let is_in_colours = shape.look.colour.is_some_and(|rgb| palette::nation_of(rgb, nations).is_some());
+            if is_in_colours && shape.square.is_some() && shape.arm.is_some() {
+                let size = shape.drawn.size;
+                counters.insert((shape.arm, size.width / EMU_PER_PIXEL, size.height / EMU_PER_PIXEL), shape);
+            }
+            let is_long = shape.look.is_strip() || shape.look.outline.is("freeform");
+            if hue(shape) == Some(Hue::Blue) && is_long && !shape.could_be_counter {
+                waters.push(shape);
+            }
+        }
+        Self {
+            sheet,
+            field,
+            words,
+            nations,
+            shapes,
+            troops,
+            unclaimed,
+            counters: counters.into_values().collect(),
+            waters,
+        }
+    }
+
     /// A group for each look among these shapes, which are on the field.
     pub fn groups(&self, shapes: &[&FieldShape]) -> Vec<LookGroup> {
         let mut looks = BTreeMap::<&ShapeLook, Vec<&FieldShape>>::new();
@@ -140,13 +178,7 @@ impl ClueFinder<'_> {
     fn crosses_water(&self, shape: &FieldShape) -> bool {
         let is_road = matches!(hue(shape), Some(Hue::Brown | Hue::Grey | Hue::Orange | Hue::Yellow))
             || (shape.fits_a_square && matches!(hue(shape), Some(Hue::Black | Hue::White)));
-        let is_water = |other: &&FieldShape| {
-            let is_long = other.look.is_strip() || other.look.outline.is("freeform");
-            hue(other) == Some(Hue::Blue) && is_long && !other.could_be_counter
-        };
-        is_road
-            && shape.look.is_strip()
-            && self.shapes.iter().filter(is_water).any(|water| cross(shape.drawn, water.drawn))
+        is_road && shape.look.is_strip() && self.waters.iter().any(|water| cross(shape.drawn, water.drawn))
     }
 
     /// What their breadth, their line or their words tell, which the Key's Shape, Colour and Size cannot.
@@ -179,11 +211,10 @@ impl ClueFinder<'_> {
     /// Whether some counter has its outline and its size.
     fn is_cut_like_a_counter(&self, shape: &FieldShape) -> bool {
         let is_close = |one: f64, other: f64| (one - other).abs() <= one * 0.1;
-        self.shapes.iter().any(|other| {
-            let is_counter = other.look.colour.is_some_and(|rgb| palette::nation_of(rgb, self.nations).is_some());
-            let is_same_size = is_close(length(shape.drawn), length(other.drawn))
-                && is_close(proportion(shape.drawn), proportion(other.drawn));
-            is_counter && other.square.is_some() && other.arm == shape.arm && is_same_size
+        let mut alike = self.counters.iter().filter(|other| other.arm == shape.arm);
+        alike.any(|other| {
+            is_close(length(shape.drawn), length(other.drawn))
+                && is_close(proportion(shape.drawn), proportion(other.drawn))
         })
     }
 

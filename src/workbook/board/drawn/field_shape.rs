@@ -69,8 +69,9 @@ impl<'a> FieldShape<'a> {
         &FieldShapeReader { sheet, field, hints, words }: &FieldShapeReader<'a>,
     ) -> Self {
         let is_dashed = shape.outline == xlsx::Outline::Line && shape.stroke.is_some_and(|stroke| stroke.dashed);
-        let is_still_troops = || is_dashed && square.is_some() && sheet.oversights.covers(None, "arrowheads");
-        let is_arrow = shape.has_arrowhead && !is_still_troops();
+        let may_have_counted = is_dashed || hints.key.iter().any(|row| row.is_guess);
+        let is_still_a_line = || may_have_counted && square.is_some() && sheet.oversights.covers(None, "arrowheads");
+        let is_arrow = shape.has_arrowhead && !is_still_a_line();
         let is_caption =
             shape.is_text_box && shape.image.is_none() && shape.fill.is_none_or(|fill| fill == xlsx::Rgb::WHITE);
         let outline = match &shape.outline {

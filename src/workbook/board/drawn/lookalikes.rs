@@ -64,6 +64,19 @@ pub fn find_huts(shapes: &mut [FieldShape]) {
     }
 }
 
+/// In a battle that was begun so, a guess on the Key overrules the outline of a counter.
+pub fn keep_old_guesses(shapes: &mut [FieldShape], nations: &NationList, sheet: &BoardSheet) {
+    for shape in shapes.iter_mut().filter(|shape| is_bare(shape)) {
+        let may_be_troops = |rgb| palette::nation_of(rgb, nations).is_some() || Hue::of(rgb).is_black_or_white();
+        if let Some(row) = shape.guess
+            && shape.look.colour.is_some_and(may_be_troops)
+            && sheet.oversights.covers(None, "counters that a guess on the Key fits")
+        {
+            shape.rows.insert(0, row);
+        }
+    }
+}
+
 /// A roof or walls in a side's colour are no troops if the other half of the house is in nobody's.
 pub fn disarm_huts(shapes: &mut [FieldShape], nations: &NationList, sheet: &BoardSheet) {
     let is_in_colours =

@@ -75,6 +75,8 @@ pub struct Token {
     pub look: ShapeLook,
     /// Neither its colour nor its words say whose it is.
     pub is_stray: bool,
+    /// Scenery of its look is guessed at, and would take it along once that is confirmed.
+    pub is_like_scenery: bool,
     /// It might read otherwise if it lost a little of its proportions, or came to stand among others like it.
     pub is_fragile: bool,
     /// The other dots, if it is the first of a row.

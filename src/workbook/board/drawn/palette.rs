@@ -45,7 +45,8 @@ impl ColourGroup {
     /// Whether it is a village or a wood, and no army.
     fn is_scenery(&self) -> bool {
         let has_other_troops = self.kinds.contains(&Arm::Militia) || self.kinds.contains(&Arm::LightInfantry);
-        self.like_scenery >= 2 && self.like_scenery * 3 >= self.count * 2 && !has_other_troops
+        let is_mostly_scenery = self.like_scenery >= 2 && self.like_scenery * 3 >= self.count * 2;
+        self.like_scenery == self.count || (is_mostly_scenery && !has_other_troops)
     }
 
     fn rank(&self) -> Reverse<(usize, usize)> {

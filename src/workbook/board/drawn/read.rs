@@ -55,7 +55,7 @@ pub struct FieldShapeReader<'a> {
 impl<'a> FieldShapeReader<'a> {
     /// Reads the shapes, and settles the colours and edges of the nations. `typed` are the troops in cells.
     pub fn read(&self, nations: &mut NationList, typed: &[(NationId, Square)], problems: &mut Problems) -> DrawnBoard {
-        let Self { sheet, field, hints, words } = *self;
+        let Self { sheet, field, hints, .. } = *self;
         let mut shapes = self.shapes(nations);
         pictures::lend_words(self, &mut shapes, nations);
         legend::explain(self, &mut shapes, nations);
@@ -77,6 +77,7 @@ impl<'a> FieldShapeReader<'a> {
         let unclaimed =
             palette::settle(groups, &present, awaits_pictures, nations, &sheet.place(field.range), problems);
 
+        lookalikes::keep_old_guesses(&mut shapes, nations, sheet);
         lookalikes::disarm_huts(&mut shapes, nations, sheet);
         self.check_key(&shapes, problems);
         // Later on, losses may well leave an army that is mostly generals.
@@ -108,8 +109,14 @@ impl<'a> FieldShapeReader<'a> {
         lay_bridges(crossings, &mut drawing.ground);
         unknown.retain(|shape| !passes_over(&shape.look, sheet, hints));
         let unclaimed = &drawing.unclaimed;
-        let finder = ClueFinder { sheet, field, words, nations, shapes: &shapes, troops: &troops, unclaimed };
+        let finder = ClueFinder::new(self, nations, &shapes, &troops, unclaimed);
         drawing.looks = [finder.groups(&unknown), keyed_groups(&keyed, &finder)].concat();
+        for DrawnCounter { token, .. } in &mut drawing.counters {
+            token.is_like_scenery = drawing
+                .looks
+                .iter()
+                .any(|group| group.look == token.look && group.keyed.as_ref().is_some_and(KeyRow::is_guess_at_scenery));
+        }
 
         nations.settle_edges(field.grid, &troops);
         for star in stars {
@@ -265,7 +272,12 @@ impl<'a> FieldShapeReader<'a> {
             has_words: !drawn.text.is_empty(),
             is_half_a_house: shape.look.outline.is("triangle") || shape.look.has_outline("fat rectangle"),
         });
-        if let Some(alt) = &shape.label.alt {
+        // Only a new battle suspects it, so the next run would take it for troops.
+        if let Some(row) = shape.guess
+            && shape.suspicion.is_some()
+        {
+            drawing.renames.push((drawn.id, row.said.clone()));
+        } else if let Some(alt) = &shape.label.alt {
             drawing.renames.push((drawn.id, alt.clone()));
         } else if let Some((ground, words)) = &shape.label.group
             && role == ShapeRole::Ground(*ground)
@@ -435,6 +447,7 @@ fn token(shape: &FieldShape, is_stray: bool) -> Token {
         shape: shape.drawn.clone(),
         look: shape.look.clone(),
         is_stray,
+        is_like_scenery: false,
         is_fragile: label.meaning.is_none() && is_fragile && dots.is_empty(),
         dots,
         label: label.clone(),

@@ -54,6 +54,7 @@ impl Wording<'_> {
         // The copy that lent a picture its meaning may be lost.
         let is_needed = is_lonely
             || label.is_lent
+            || (self.token.is_like_scenery && label.meaning.is_none())
             || label.alt.is_some()
             || (self.has_changed() && holds_state)
             || (has_moved && self.token.is_fragile);

@@ -178,8 +178,8 @@ fn a_pond_in_a_sides_colour_is_no_general() {
 fn a_legend_of_shapes_comes_before_their_looks() {
     let sheet = book(|sheet| {
         checker(sheet);
-        sheet.write(5, 22, "Hill").unwrap();
-        sheet.write(11, 22, "= Artillery").unwrap();
+        sheet.write(6, 22, "Hill").unwrap();
+        sheet.write(12, 22, "= Artillery").unwrap();
     });
     let samples = [shape("g1", "ellipse", (60, 30), GREEN), shape("g2", "rect", (28, 18), BLUE)];
     let field = [
@@ -190,4 +190,25 @@ fn a_legend_of_shapes_comes_before_their_looks() {
     let Reading { board, errors, .. } = reading(&with_shapes(&sheet, samples.into_iter().chain(field)), &bare());
     assert_eq!(errors, NO_MESSAGES);
     assert_eq!(guesses(&board.unwrap()), ["artillery c1", "artillery c3", "hill b2"]);
+}
+
+#[test]
+fn specks_that_are_said_to_be_scenery_stay_so_at_the_next_run() {
+    let specks = scattered(shape("a1", "rect", (7, 5), BLUE), &[(0, 0), (12, 0), (0, 12), (12, 12)]);
+    let book = drawn_book(specks.into_iter().chain([shape("b1", "rect", (28, 18), BLUE)]));
+    let hints = keyed(&[["fat rectangle", "#2F5597", "small", "rough?"]]);
+    let board = reading(&book, &hints).board.unwrap();
+    let (next, hints) = written(&book, &hints, &board, &setup_of(&board));
+    assert_eq!(units(&reading(&next, &hints).board.unwrap()), units(&board));
+    assert_eq!(units(&board).len(), 3);
+}
+
+#[test]
+fn confirming_a_guess_takes_no_counter_of_the_same_look_along() {
+    let book = drawn_book(["c1", "a2"].map(|square| shape(square, "ellipse", (18, 18), 0)));
+    let board = reading(&book, &bare()).board.unwrap();
+    assert_eq!(guesses(&board), ["ignore a2"]);
+    let (next, hints) = written(&book, &bare(), &board, &setup_of(&board));
+    let sure = Hints { key: keyed(&[["circle", "#000000", "small", "ignore"]]).key, ..hints };
+    assert_eq!(units_in("c1", &clean(&next, &sure)), ["Blue general", "Blue infantry"]);
 }

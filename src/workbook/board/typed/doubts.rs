@@ -16,6 +16,8 @@ use crate::workbook::board::sheet::BoardSheet;
 const MOST_NAMED_SQUARES: usize = 8;
 /// A phrase names its subject within so many words.
 const WORDS_IN_SUBJECT: usize = 3;
+/// What is said of terrain that is there no more.
+const GONE: [&str; 6] = ["blown", "destroyed", "burnt", "burned", "broken", "collapsed"];
 const AS_NOTE: &str = "If it is only a note, start it with \"Note:\".";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -125,6 +127,9 @@ impl SquareReader<'_> {
     /// The terrain that a phrase is about: `Bridge over the Tweed`, `Steep hill above the town`, `This is a swamp`.
     fn subject_of(&self, piece: &str) -> Option<Ground> {
         let piece = piece.to_lowercase();
+        if GONE.iter().any(|word| piece.contains(word)) {
+            return None;
+        }
         let leads = ["square is ", "this is ", "edge of "];
         let rest = leads.iter().find_map(|lead| piece.split_once(lead)).map_or(piece.as_str(), |(_, rest)| rest);
         let words = rest.split([' ', ',']).map(fold).filter(|word| !["", "a", "an", "the"].contains(&word.as_str()));
