@@ -231,6 +231,19 @@ impl KeyRow {
             && self.size.is_none_or(|size| size == look.size)
     }
 
+    /// Whether it is for this outline in this very colour, whatever the size and proportions.
+    pub(super) fn covers_if_stretched(&self, look: &ShapeLook) -> bool {
+        let has_outline = match self.form {
+            Some(OutlineForm::Thin | OutlineForm::Fat) => look.outline.is("rectangle"),
+            Some(OutlineForm::Circle) => look.outline.is("oval"),
+            Some(_) => self.form == look.form,
+            None => self.outline.as_ref().is_some_and(|outline| outline.matches(&look.outline)),
+        };
+        let has_colour =
+            matches!((self.colour, look.colour), (Some(colour @ Colour::Exact(_)), Some(rgb)) if colour.covers(rgb));
+        has_outline && has_colour && !self.has_mark() && look.mark.is_none()
+    }
+
     /// An arrow is a line too, but a guess at lines is none at arrows.
     fn covers_form(&self, look: &ShapeLook) -> bool {
         match (self.form, look.form) {
@@ -380,6 +393,15 @@ impl ShapeLook {
     /// Whether it is an arrow, a caption or another thing that nobody draws troops or terrain with.
     pub(super) fn is_decoration(&self) -> bool {
         self.form == Some(OutlineForm::Pointed) || self.outline.is_decoration()
+    }
+
+    /// `brown rectangles`: what it is still called once another program has stretched it.
+    pub(super) fn family_name(&self) -> String {
+        match self.colour {
+            _ if self.is_image() => self.to_string(),
+            Some(rgb) => format!("{} {}", Hue::of(rgb), plural(&self.outline.to_string())),
+            None => plural(&self.outline.to_string()),
+        }
     }
 
     /// `fat rectangle`.

@@ -35,7 +35,7 @@ pub enum Clue {
     None,
     /// The words on or near them suggest this.
     Terrain(Terrain),
-    /// A legend says this of their like.
+    /// A legend, or the Key, says this of their like.
     Legend(String),
     /// They may well be troops, for this reason.
     Troops(String),
@@ -118,7 +118,7 @@ fn abridged(mut items: Vec<String>, rest: &str) -> String {
 
 /// Whether the battle does without a look that means nothing known: it is over, or was begun so.
 pub(super) fn passes_over(look: &ShapeLook, sheet: &BoardSheet, hints: &Hints) -> bool {
-    hints.is_over || sheet.oversights.covers(None, &look.to_string())
+    hints.is_over || sheet.oversights.covers(None, &look.family_name())
 }
 
 impl Board {

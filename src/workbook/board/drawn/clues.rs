@@ -15,7 +15,7 @@ use crate::workbook::board::key::ShapeSize;
 use crate::workbook::board::nations::{NationId, NationList};
 use crate::workbook::board::sheet::BoardSheet;
 use crate::workbook::board::typed::Vocabulary;
-use crate::workbook::board::{Hue, Meaning, ShapeLook};
+use crate::workbook::board::{Hints, Hue, Meaning, ShapeLook};
 use crate::xlsx::{EMU_PER_PIXEL, Outline, Rect};
 
 /// A colour that differs from a side's by no more than this may have been meant for it.
@@ -29,6 +29,7 @@ const WORDS_IN_REMARK: usize = 4;
 pub struct ClueFinder<'a> {
     sheet: &'a BoardSheet<'a>,
     field: &'a Field,
+    hints: &'a Hints,
     words: &'a Vocabulary,
     nations: &'a NationList,
     shapes: &'a [FieldShape<'a>],
@@ -44,7 +45,7 @@ pub struct ClueFinder<'a> {
 
 impl<'a> ClueFinder<'a> {
     pub fn new(
-        &FieldShapeReader { sheet, field, words, .. }: &FieldShapeReader<'a>,
+        &FieldShapeReader { sheet, field, hints, words }: &FieldShapeReader<'a>,
         nations: &'a NationList,
         shapes: &'a [FieldShape<'a>],
         troops: &'a [(NationId, Square)],
@@ -66,6 +67,7 @@ impl<'a> ClueFinder<'a> {
         Self {
             sheet,
             field,
+            hints,
             words,
             nations,
             shapes,
@@ -101,7 +103,7 @@ impl<'a> ClueFinder<'a> {
 
     fn clue(&self, alike: &[&FieldShape]) -> Clue {
         let first = alike[0];
-        if let Some(said) = self.by_legend(first) {
+        if let Some(said) = self.by_legend(first).or_else(|| self.before_stretching(first)) {
             return Clue::Legend(said);
         }
         // Excel has it among its arrows, but several may be horse.
@@ -149,6 +151,16 @@ impl<'a> ClueFinder<'a> {
             }
             _ => None,
         }
+    }
+
+    /// LibreOffice stretches shapes with its columns, so scenery may come back with another look in mid-battle.
+    fn before_stretching(&self, shape: &FieldShape) -> Option<String> {
+        if !self.hints.is_under_way() {
+            return None;
+        }
+        let rows = self.hints.key.iter().filter(|row| row.covers_if_stretched(&shape.look));
+        let of_scenery = rows.filter(|row| matches!(row.means, Meaning::Ground(_) | Meaning::Ignore));
+        agreed(of_scenery.map(|row| row.said.clone()))
     }
 
     /// The terrain that a text box on a large patch calls it.

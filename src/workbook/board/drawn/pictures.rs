@@ -25,7 +25,7 @@ pub fn lend_words(reader: &FieldShapeReader, shapes: &mut [FieldShape], nations:
             && shape.label.group.is_none()
             && shape.look.is_image()
             && is_silent
-            && !reader.sheet.oversights.covers(None, &shape.look.to_string())
+            && !reader.sheet.oversights.covers(None, &shape.look.family_name())
     };
     let wanted: BTreeSet<ShapeLook> = shapes.iter().filter(|it| is_wanting(it)).map(|it| it.look.clone()).collect();
     if wanted.is_empty() {
