@@ -17,7 +17,7 @@ const READINGS = {
   "habits/never-arrives": [{}, "can never come"],
   "habits/doom-stack": [{}, "over the stack limit"],
   "tables/sides-no-heading": [{}, "put headings such as Side"],
-  "tables/typed-in-default-column": [{}, "To make break_at 30"],
+  "tables/typed-in-default-column": [{}, "is taken to make break_at 30"],
   "tables/title-date": [{}, "2026-06-18"],
   "tables/colour-as-number": [{}, "turned this into the number"],
 };

@@ -121,6 +121,7 @@ inBrowsers((test) => {
   test("a double click on March plays one season, which can be taken back", async (player) => {
     await player.visit();
     await player.press("New war on a map");
+    await player.press("Play as Grayrock");
     const before = await player.text(".heading");
     await player.press("March", DOUBLE);
     assert.notEqual(await player.text(".heading"), before);
@@ -135,6 +136,7 @@ inBrowsers((test) => {
     await player.choose("a.xlsx", "b.xlsx");
     for (let count = 0; count < 10; count++) await player.choose("a.xlsx");
     await player.visit();
+    await player.press("Show all");
     await player.sees("2 workbooks", ".ledger");
   });
 
