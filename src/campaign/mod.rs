@@ -20,9 +20,11 @@ mod sheets;
 #[cfg(test)]
 pub mod tests;
 
+pub use rules::departures::DepartureCause;
 pub use rules::forecast::ForecastResult;
 #[cfg(any(test, feature = "page"))]
 pub use rules::ground::roll as roll_ground;
+pub use rules::roster::{RosterUnit, UnitStatus};
 pub use rules::standings::ArmyStanding;
 pub use rules::state::{ATTACKER, CampaignState, DEFENDER, FoughtBattle, FoughtBy, Meeting};
 pub use rules::war;
@@ -34,7 +36,7 @@ pub use sheets::draft::{ArmyEdit, CampaignDraft, DraftArmy, DraftChange, MapDraf
 pub use sheets::headings::TableHeadings;
 pub use sheets::map_picture::{MapPicture, PICTURE_WIDTH};
 pub use sheets::read::{is_campaign, is_only_campaign};
-pub use sheets::remarks::{Annotations, Remarks};
+pub use sheets::remarks::{Annotations, CampaignNote, NoteSubject, Remarks};
 pub use sheets::settings::check_settings;
 #[cfg(any(test, feature = "page"))]
 pub use sheets::settings::{OwnSetting, USUAL_PRESET};

@@ -268,9 +268,9 @@ svg: string, size: [number, number], provinces: Array<ProvinceView>, realms: Arr
  */
 playable: Array<string>,
 /**
- * The seasons that are over, whose moves may be looked back on.
+ * The dates of the seasons that are over, whose moves may be looked back on.
  */
-seasons: number,
+seasons: Array<string>,
 /**
  * The name of the season that is under way or next.
  */

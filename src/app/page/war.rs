@@ -29,8 +29,8 @@ view! {
         pub commanders: Vec<&'static str>,
         /// The realms that have an army to command.
         pub playable: Vec<String>,
-        /// The seasons that are over, whose moves may be looked back on.
-        pub seasons: usize,
+        /// The dates of the seasons that are over, whose moves may be looked back on.
+        pub seasons: Vec<String>,
         /// The name of the season that is under way or next.
         pub season: String,
         /// The armies that the player commands. `None` unless orders are what comes next.
@@ -102,7 +102,7 @@ pub fn land(open: &OpenCampaign) -> Option<LandView> {
         realms: realms.collect(),
         commanders: RealmCommander::words().collect(),
         playable: playable.into_iter().map(|realm| theatre.realms[realm].name.clone()).collect(),
-        seasons: map.finished(),
+        seasons: (1..=map.finished()).map(|number| campaign.setup.settings.date(number)).collect(),
         season: campaign.setup.settings.season_name(map.finished() + 1),
         orders: wants_orders.then(|| orders(theatre, map, &scene.armies)),
         faults: campaign.faults_in_orders().iter().map(|fault| fault.message.clone()).collect(),

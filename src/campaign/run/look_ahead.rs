@@ -95,7 +95,8 @@ impl Campaign<'_> {
         if map.under_way().is_some() || self.result().is_some() {
             return Vec::new();
         }
-        let (_, faults) = theatre.typed_orders(map.seasons.len() + 1, &theatre.armies(&self.state));
+        let (_, faults) =
+            theatre.typed_orders(map.seasons.len() + 1, &self.setup.settings, &theatre.armies(&self.state));
         self.sheets().problems(faults)
     }
 

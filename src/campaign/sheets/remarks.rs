@@ -6,9 +6,9 @@ use super::CampaignWorkbook;
 use super::armies::ArmiesColumn;
 use super::battles::BattlesColumn;
 use crate::campaign::rules::setup::CampaignSetup;
-use crate::campaign::rules::state::{CampaignState, FoughtBattle};
+use crate::campaign::rules::state::CampaignState;
 use crate::problem::Problems;
-use crate::words::{Worded, name_key, same, worded};
+use crate::words::{Worded, fold, name_key, same, worded};
 use crate::workbook::sheets::{Column, Table};
 
 worded! {
@@ -36,6 +36,8 @@ worded! {
 
 /// A stake that has more words than this is taken for a note.
 const MOST_WORDS_IN_A_STAKE: usize = 8;
+/// A greater number under Battle may be a year.
+const MOST_BATTLES_BY_NUMBER: usize = 999;
 
 /// What the player has to say of one battle.
 #[derive(Clone, Debug, Default)]
@@ -49,10 +51,32 @@ pub struct Remarks {
     pub particulars: Vec<(String, String)>,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum NoteSubject {
+    Campaign,
+    /// From 1. It may be yet to come.
+    Season(usize),
+    /// One that has been fought, by its place in the books.
+    Battle(usize),
+    /// As typed.
+    BattleToCome(String),
+    /// As typed.
+    Unknown(String),
+}
+
+/// A row of the Notes sheet, or a note beside an order on Moves.
+#[derive(Clone, Debug)]
+pub struct CampaignNote {
+    pub on: NoteSubject,
+    pub text: String,
+    /// Its row, if it is on the Notes sheet.
+    pub row: Option<u32>,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Annotations {
-    /// On the whole campaign.
-    pub notes: Vec<String>,
+    /// Those on a battle are among its remarks too.
+    pub notes: Vec<CampaignNote>,
     /// By the key of the battle's name.
     battles: HashMap<String, Remarks>,
     /// Each unit that has a note on Armies, by name, with that note.
@@ -71,7 +95,8 @@ impl CampaignWorkbook {
         self.read_beside_battles(&mut all);
         self.read_beside_units(&mut all);
         add_centres_at_stake(&mut all, setup, state);
-        self.read_notes_sheet(&mut all, state);
+        self.read_notes_sheet(&mut all, setup, state);
+        self.read_beside_orders(&mut all, setup, state);
         all
     }
 
@@ -102,19 +127,43 @@ impl CampaignWorkbook {
         }
     }
 
-    fn read_notes_sheet(&self, all: &mut Annotations, state: &CampaignState) {
+    fn read_beside_orders(&self, all: &mut Annotations, setup: &CampaignSetup, state: &CampaignState) {
+        let (Some(sheets), Some(theatre)) = (&self.sheets.map, &setup.theatre) else { return };
+        let orders: HashMap<&u32, _> = sheets.moves.rows.iter().zip(&theatre.orders).collect();
+        let seasons_begun = state.map().map_or(0, |map| map.seasons.len());
+        for row in sheets.moves.table.rows() {
+            // The reason for an order that has yet to be carried out is its realm's secret.
+            let Some(order) = orders.get(&row.number).filter(|order| order.season <= seasons_begun) else { continue };
+            for (heading, text) in row.own_cells(&self.book) {
+                if Heading::from_word(&heading) == Some(Heading::Prose) {
+                    let text = format!("{}: {text}", order.army);
+                    all.notes.push(CampaignNote { on: NoteSubject::Season(order.season), text, row: None });
+                }
+            }
+        }
+    }
+
+    fn read_notes_sheet(&self, all: &mut Annotations, setup: &CampaignSetup, state: &CampaignState) {
         let Some(notes) = Table::<CampaignNotesColumn>::find(&self.book, &mut Problems::default()) else { return };
-        for row in notes.all_rows() {
-            let about = row.text(CampaignNotesColumn::Battle);
-            let note = row.text(CampaignNotesColumn::Note);
-            if note.is_empty() {
+        for row in notes.all_rows().filter(|row| !row.is_crossed_out()) {
+            let text = row.text(CampaignNotesColumn::Note);
+            if text.is_empty() {
                 continue;
             }
-            match fought_battle(&about, all, state) {
-                Some(battle) => all.battles.entry(name_key(&battle.meeting.name)).or_default().notes.push(note),
-                None if about.is_empty() => all.notes.push(note),
-                None => all.notes.push(format!("{about}: {note}")),
+            let about = row.text(CampaignNotesColumn::Battle);
+            let season = row.own_cells(&self.book).into_iter().find(|(heading, _)| same(heading, "season"));
+            let on = match season {
+                _ if !about.is_empty() => subject_of(about, all, setup, state),
+                Some((_, season)) if state.map().is_some() => match setup.settings.season_called(&season) {
+                    Some(number) => NoteSubject::Season(number),
+                    None => NoteSubject::Unknown(season),
+                },
+                _ => NoteSubject::Campaign,
+            };
+            if let NoteSubject::Battle(index) = on {
+                all.battles.entry(name_key(&state.battles[index].meeting.name)).or_default().notes.push(text.clone());
             }
+            all.notes.push(CampaignNote { on, text, row: Some(row.number) });
         }
     }
 }
@@ -132,17 +181,34 @@ fn add_centres_at_stake(all: &mut Annotations, setup: &CampaignSetup, state: &Ca
     }
 }
 
-/// A battle is given by its name, or by its number in the order fought.
-fn fought_battle<'s>(about: &str, all: &Annotations, state: &'s CampaignState) -> Option<&'s FoughtBattle> {
-    if let Some(battle) = state.battles.iter().find(|battle| same(&battle.meeting.name, about)) {
-        return Some(battle);
+/// What a cell under Battle names: a battle, by its name or as `3` or `Battle 3` in the order fought; or a season.
+fn subject_of(about: String, all: &Annotations, setup: &CampaignSetup, state: &CampaignState) -> NoteSubject {
+    if let Some(index) = state.battles.iter().position(|battle| same(&battle.meeting.name, &about)) {
+        return NoteSubject::Battle(index);
     }
-    let is_to_come = all.battles.contains_key(&name_key(about));
-    if is_to_come {
-        return None;
+    if all.battles.contains_key(&name_key(&about)) {
+        return NoteSubject::BattleToCome(about);
     }
-    let number: usize = about.trim_start_matches(|c: char| !c.is_ascii_digit()).parse().ok()?;
-    state.battles.get(number.checked_sub(1)?)
+    let is_bare_number = about.parse::<usize>().is_ok_and(|number| number <= MOST_BATTLES_BY_NUMBER);
+    if let Some(season) = setup.settings.season_called(&about)
+        && state.map().is_some()
+        && !is_bare_number
+    {
+        return NoteSubject::Season(season);
+    }
+
+    let digits = about.trim_start_matches(|c: char| !c.is_ascii_digit());
+    let label = fold(&about[..about.len() - digits.len()]);
+    match digits.parse::<usize>() {
+        Ok(number @ 1..) if ["", "battle", "no", "battleno", "turn"].contains(&label.as_str()) => {
+            if number <= state.battles.len() {
+                NoteSubject::Battle(number - 1)
+            } else {
+                NoteSubject::BattleToCome(about)
+            }
+        }
+        _ => NoteSubject::Unknown(about),
+    }
 }
 
 fn is_sentence(text: &str) -> bool {

@@ -50,7 +50,13 @@ pub fn story_of(
         introduce(&mut prose, state, battles, remaining.len());
     }
     add_war_passage(&mut prose, &mut passages);
-    prose.add(annotations.notes.iter().filter_map(|note| quotation(note)));
+    prose.add(
+        annotations
+            .notes
+            .iter()
+            .filter(|note| !matches!(note.on, crate::campaign::NoteSubject::Battle(_)))
+            .filter_map(|note| quotation(&note.text)),
+    );
 
     for (index, CampaignChapter { fought, crux, shown }) in chapters.into_iter().enumerate() {
         let sides = PerSide::from_fn(|side| FactValue::Words(army(fought.meeting.army(side))));

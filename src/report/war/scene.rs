@@ -47,7 +47,7 @@ impl Scene {
         let (title, arrows) = if campaign.is_over() {
             ("The end of the war".to_owned(), Vec::new())
         } else {
-            let (orders, _) = theatre.typed_orders(next, &armies);
+            let (orders, _) = theatre.typed_orders(next, &campaign.setup.settings, &armies);
             (campaign.setup.settings.season_name(next), arrows_of_orders(&orders, &armies))
         };
         Self {

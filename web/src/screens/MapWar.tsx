@@ -31,7 +31,8 @@ function Land({ land, offer }: { land: LandView; offer: (province: ProvinceView)
   const svg = useLook("season", past === null ? null : { ask: "season", number: past })?.svg ?? land.svg;
   const source = useMemo(() => pictureOf({ svg }), [svg]);
   const [width, height] = land.size;
-  const earlier = (past ?? land.seasons + 1) - 1;
+  const earlier = (past ?? land.seasons.length + 1) - 1;
+  const date = land.seasons[(past ?? 0) - 1] ?? land.season;
   return (
     <figure class="map zooms">
       <div
@@ -40,7 +41,7 @@ function Land({ land, offer }: { land: LandView; offer: (province: ProvinceView)
         style={{ "--shape": width / height }}
       >
         <div class="plate" style={{ width: `${zoom * 100}%` }}>
-          <img src={source} alt={`The map of the war, in ${past ? `season ${past}` : land.season}`} draggable={false} />
+          <img src={source} alt={`The map of the war, in ${date}`} draggable={false} />
           <svg class="provinces" viewBox={`0 0 ${width} ${height}`}>
             {past === null &&
               land.provinces.map((province) => {
@@ -72,7 +73,7 @@ function Land({ land, offer }: { land: LandView; offer: (province: ProvinceView)
         <button disabled={earlier < 1} onClick={() => setPast(earlier)}>
           Earlier moves
         </button>
-        <button disabled={past === null} onClick={() => setPast(past && past < land.seasons ? past + 1 : null)}>
+        <button disabled={past === null} onClick={() => setPast(past && past < land.seasons.length ? past + 1 : null)}>
           Later
         </button>
         <button disabled={zoom >= 6} onClick={() => setZoom(zoom + 1)}>

@@ -90,7 +90,11 @@ impl CampaignDraft {
         for &sheet in HouseSheet::ALL {
             forms.push(TableForm::of_house_rules(sheet, words, &rules));
         }
-        let help = "Your own words, for the write-up. Leave Battle empty for a note on the whole campaign.";
+        let help = if self.war == WarKind::Map {
+            "Your own words, for the write-up. Under Battle give a battle, a season such as Season 3, or nothing for the whole war."
+        } else {
+            "Your own words, for the write-up. Leave Battle empty for a note on the whole campaign."
+        };
         let mut notes = sheets::blank::<CampaignNotesColumn>(words);
         notes.widths = vec![24.0, 100.0];
         forms.push(form::<CampaignNotesColumn>(notes, help, &[]));

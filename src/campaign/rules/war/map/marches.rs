@@ -179,12 +179,13 @@ impl CampaignRules<'_> {
         let (Some(theatre), Some(map)) = (&self.setup.theatre, self.state.map()) else { return false };
         let number = map.seasons.len() + 1;
         let armies = theatre.armies(self.state);
-        let (mut orders, faults) = theatre.typed_orders(number, &armies);
+        let (mut orders, faults) = theatre.typed_orders(number, &self.setup.settings, &armies);
         let must_wait = !self.is_trial && (!faults.is_empty() || !theatre.lacking_orders(number, &armies).is_empty());
         if must_wait {
+            let date = self.setup.settings.date(number);
             for mut fault in faults {
                 if let FaultCause::InWords(message) = &mut fault.cause {
-                    message.insert_str(0, &format!("The war stops before season {number}. "));
+                    message.insert_str(0, &format!("The war stops before {date}. "));
                 }
                 self.warnings.push(fault);
             }

@@ -4,12 +4,14 @@
 //! fought one battle at a time, and a run may stop between any two. Only when the last is settled does any army change
 //! its province ([`close`]), so a season that is under way is no more than its orders and who has been beaten.
 
+mod calendar;
 mod close;
 mod land;
 mod levies;
 mod marches;
 mod news;
 mod orders;
+mod past;
 mod realms;
 mod reopen;
 mod score;
@@ -25,10 +27,9 @@ use crate::words::worded;
 pub use land::{Land, Province};
 pub use marches::SeasonBattle;
 pub use orders::{MapOrder, TypedOrder, ValidOrder};
+pub use past::{MapPosition, StandingSiege};
 pub use realms::{Realm, RealmCommander, Realms};
-pub use score::RealmHoldings;
-#[cfg(any(test, feature = "page"))]
-pub use score::WarAim;
+pub use score::{RealmHoldings, WarAim};
 pub use strongholds::{CapitalOf, Siege, SiegeRoll};
 
 /// What the player lays down for a war on a map.

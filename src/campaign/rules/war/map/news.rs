@@ -1,4 +1,4 @@
-//! A season in words, for the front ends and the chronicle.
+//! A season in words, for the front ends.
 
 use super::orders::MapOrder;
 use super::{LevyKind, MapWar, March, MarchOutcome, Season, Setback, Siege, Theatre};
@@ -6,51 +6,6 @@ use crate::campaign::rules::settings::CampaignSettings;
 use crate::campaign::rules::state::CampaignState;
 use crate::campaign::rules::war::with_article;
 use crate::words::{capitalised, counted, listed, possessive};
-
-impl CampaignSettings {
-    /// `Spring 1757`, or with no year to start from `Season 3: spring of year 2`.
-    pub fn season_name(&self, number: usize) -> String {
-        if self.start_year.is_some() {
-            return capitalised(&self.date(number));
-        }
-        let (year, name) = self.year_and_season(number);
-        match name {
-            Some(name) => format!("Season {number}: {name} of year {}", year + 1),
-            None => format!("Season {number}: year {}", year + 1),
-        }
-    }
-
-    /// As it stands in a sentence: `spring 1757`, or with no year to start from `season 3`.
-    pub fn date(&self, number: usize) -> String {
-        let Some(start) = self.start_year else { return format!("season {number}") };
-        let (years, name) = self.year_and_season(number);
-        let year = usize::from(start) + years;
-        match name {
-            Some(name) => format!("{name} {year}"),
-            None if self.seasons_per_year == 1 => year.to_string(),
-            None => format!("season {} of {year}", number - years * usize::from(self.seasons_per_year)),
-        }
-    }
-
-    /// The years that have gone by before a season, and any name that it has.
-    fn year_and_season(&self, number: usize) -> (usize, Option<&str>) {
-        let per_year = usize::from(self.seasons_per_year);
-        let names = match (self.own_season_names(), per_year) {
-            (Some(own), _) => own,
-            (None, 2) => vec!["spring", "autumn"],
-            (None, 3 | 4) => vec!["spring", "summer", "autumn", "winter"],
-            (None, _) => Vec::new(),
-        };
-        let earlier = number.saturating_sub(1);
-        (earlier / per_year, names.get(earlier % per_year).copied())
-    }
-
-    pub fn own_season_names(&self) -> Option<Vec<&str>> {
-        let names = self.season_names.split([',', ';', '\n']).flat_map(|it| it.split(" and "));
-        let names: Vec<&str> = names.map(str::trim).filter(|name| !name.is_empty()).collect();
-        (!names.is_empty()).then_some(names)
-    }
-}
 
 impl March {
     /// Its setback as a sentence, unless that was the player's doing.

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::realms::RealmCommander;
 use super::{MapArmy, Theatre};
 use crate::campaign::rules::fault::{CampaignFault, CampaignSubject};
+use crate::campaign::rules::settings::CampaignSettings;
 use crate::words::{listed, name_key, suggestion, worded};
 
 worded! {
@@ -49,7 +50,12 @@ struct CheckedOrder {
 impl Theatre {
     /// The orders that the player has given for a season, in order, each with its place among the armies. Then
     /// what is wrong with the rest.
-    pub fn typed_orders(&self, season: usize, armies: &[MapArmy]) -> (Vec<(usize, ValidOrder)>, Vec<CampaignFault>) {
+    pub fn typed_orders(
+        &self,
+        season: usize,
+        settings: &CampaignSettings,
+        armies: &[MapArmy],
+    ) -> (Vec<(usize, ValidOrder)>, Vec<CampaignFault>) {
         let typed: Vec<_> = self.orders.iter().enumerate().filter(|(_, typed)| typed.season == season).collect();
         if typed.is_empty() {
             return Default::default();
@@ -58,7 +64,7 @@ impl Theatre {
         let find = |name: &str| {
             by_name.get(&name_key(name)).copied().ok_or_else(|| {
                 let near = suggestion(name, armies.iter().map(|it| &*it.army));
-                format!("No army called \"{name}\" is on the map in season {season}.{near}")
+                format!("No army called \"{name}\" is on the map in {}.{near}", settings.date(season))
             })
         };
 
