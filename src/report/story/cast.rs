@@ -7,7 +7,7 @@ use super::labels::{self, UnitLabel};
 use super::namer::Namer;
 use super::voice::Register;
 use super::wings::{Party, StoryWing, WingId};
-use super::wording::{Noun, tidy};
+use super::wording::{Noun, general, is_pronoun, surname, tidy, with_rank};
 use crate::engine::battle::{Arm, PerSide, Position, Quality, Setup, SideId, UnitId, UnitPlace, UnitSetup};
 use crate::engine::history::Chronicle;
 use crate::engine::rules::{Combat, Event};
@@ -31,6 +31,10 @@ pub struct Mentions {
     pub met: BTreeSet<UnitId>,
     /// For each sort of wing that has no name, such as Royalist foot, the one last spoken of in this paragraph.
     pub nameless: BTreeMap<String, Option<WingId>>,
+    /// What each wing was last called in this paragraph, which a verb or a pronoun must agree with.
+    pub called: BTreeMap<WingId, Noun>,
+    /// The wings that were last called a wing, and so will next be called troops.
+    pub called_wings: BTreeSet<WingId>,
 }
 
 impl Mentions {
@@ -93,6 +97,23 @@ impl<'c> Cast<'c> {
 
     pub fn is_named(&self, id: UnitId) -> bool {
         self.unit(id).name.is_some()
+    }
+
+    /// What a side goes by, or one of its allies.
+    pub fn nation(&self, name: &str, side: SideId) -> Noun {
+        Noun::nation_beside(name, &self.homelands[side.enemy()])
+    }
+
+    /// What a general is called once the reader has met the name: the surname, unless that is another's too.
+    pub fn short_name(&self, id: UnitId) -> String {
+        let name = self.unit(id).name.as_deref().unwrap_or_default();
+        let short = surname(name);
+        let is_shared = |unit: &UnitSetup| {
+            let other = unit.name.as_deref().filter(|other| *other != name);
+            let is_its_name = unit.kind == Arm::General.word() && other.is_some_and(|other| surname(other) == short);
+            is_its_name || unit.nation.split(' ').any(|word| word == short)
+        };
+        if self.setup.units.iter().any(is_shared) { general(name) } else { short }
     }
 
     pub fn quality(&self, id: UnitId) -> Quality {
@@ -178,8 +199,7 @@ impl<'c> Cast<'c> {
         mentions: &mut Mentions,
     ) -> Noun {
         // A pronoun introduces nobody.
-        let is_pronoun = ["was", "they", "them", "their", "which"].contains(&form);
-        let mentions = if is_pronoun { &mut mentions.clone() } else { mentions };
+        let mentions = if is_pronoun(form) { &mut mentions.clone() } else { mentions };
         Namer { cast: self, register, ours, form, mentions }.noun(value, slot)
     }
 }
@@ -193,6 +213,9 @@ fn tidy_names(setup: &mut Setup) {
     }
     for unit in &mut setup.units {
         unit.name = unit.name.as_deref().map(tidy);
+        if unit.kind == Arm::General.word() {
+            unit.name = unit.name.as_deref().map(with_rank);
+        }
         unit.nation = tidy(&unit.nation);
         unit.kind = tidy(&unit.kind);
     }

@@ -29,6 +29,8 @@ pub enum FactValue {
     Term(GoalTerm),
     Turn(u16),
     Chance(f64),
+    /// It is given to one place of decimals.
+    Average(f64),
     Words(Noun),
 }
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::cast::Cast;
 use super::compass::front_of;
 use super::wings::StoryWing;
+use super::wording::Noun;
 use crate::engine::battle::{Arm, Cells, Grid, Quality, SideId, Square, UnitId};
 use crate::sorting::ColdSort;
 use crate::words::Worded;
@@ -13,7 +14,7 @@ use crate::words::Worded;
 pub enum UnitLabel {
     /// The name of its one unit.
     Unit(UnitId),
-    /// The name of its general.
+    /// The name of its general, if that is short enough to own a wing.
     Led(UnitId),
     /// Its one type of troops, after `raw` or `elite` if the side has others.
     Kind(&'static str),
@@ -70,6 +71,7 @@ fn choices(cast: &Cast, wing: &StoryWing) -> Vec<UnitLabel> {
     if cast.by_wings
         && let Some(&general) = wing.generals.last()
         && cast.is_named(general)
+        && Noun::person(cast.short_name(general)).has_possessive()
     {
         choices.push(UnitLabel::Led(general));
     }

@@ -63,6 +63,8 @@ use wording::tidy;
 pub(super) struct Story {
     pub document: Document,
     pub illustrations: Vec<Illustration>,
+    /// How many of the document's blocks come before the chart, the bill, the luck and the credit.
+    pub appendix: usize,
     /// What a campaign remembers of it.
     pub memory: BattleMemory,
     #[cfg(test)]
@@ -190,6 +192,8 @@ impl<'t> Teller<'t> {
             self.prose.ours = None;
         }
         self.sequel();
+        self.prose.end_paragraph();
+        let appendix = self.prose.blocks_so_far();
         self.chart();
         self.casualties();
         self.luck();
@@ -198,6 +202,7 @@ impl<'t> Teller<'t> {
         self.aside(Fact::new("credit").with("rules", preset.credit()).tag("changed", !preset.is_unchanged_in(played)));
         Story {
             document: Document { title: tidy(self.subject.title), blocks: self.prose.finish() },
+            appendix,
             memory: self.memory(),
             illustrations: self.illustrations,
             #[cfg(test)]
@@ -267,11 +272,9 @@ impl<'t> Teller<'t> {
         }
     }
 
-    /// A word on the dice of a great moment. In a story it waits for the end of the paragraph.
     fn remark_on_dice(&mut self, fact: Fact) {
         if self.shows_dice() {
-            let note = self.prose.title(fact);
-            if self.is_blow_by_blow() { self.note_dice(note) } else { self.prose.footnote(note) }
+            self.prose.note(fact);
         }
     }
 

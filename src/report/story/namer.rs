@@ -5,8 +5,8 @@ use super::fact::FactValue;
 use super::labels::{self, UnitLabel};
 use super::voice::Register;
 use super::wings::Party;
-use super::wording::{self, Noun, number, several, surname};
-use crate::engine::battle::{Arm, SideId, UnitId, UnitSetup};
+use super::wording::{self, Noun, is_pronoun, number, several};
+use crate::engine::battle::{Arm, Quality, SideId, UnitId, UnitSetup};
 use crate::words::{Worded, listed};
 
 /// More names than this in one breath are counted instead.
@@ -42,7 +42,7 @@ impl<'n> Namer<'n> {
         match self.ours {
             Some(ours) if ours == side => Noun::pronoun(["we", "us", "our"], true),
             Some(_) => Noun::new("the enemy".to_owned(), true),
-            None => Noun::nation(&self.cast.homelands[side]),
+            None => self.cast.nation(&self.cast.homelands[side], side),
         }
     }
 
@@ -50,7 +50,11 @@ impl<'n> Namer<'n> {
     fn owner(&self, units: &[UnitId]) -> Noun {
         let first = self.cast.unit(units[0]);
         let are_one_nation = units.iter().all(|id| self.cast.unit(*id).nation == first.nation);
-        if self.cast.is_allys(units[0]) && are_one_nation { Noun::nation(&first.nation) } else { self.side(first.side) }
+        if self.cast.is_allys(units[0]) && are_one_nation {
+            self.cast.nation(&first.nation, first.side)
+        } else {
+            self.side(first.side)
+        }
     }
 
     fn name(&self, id: UnitId) -> &'n str {
@@ -136,23 +140,45 @@ impl<'n> Namer<'n> {
         listed(items, "and")
     }
 
-    /// In the forms `chief` and `guns`, a wing that is known by its general is `Hatch`, or has `Hatch's guns`.
+    /// In the forms `chief`, `target` and `guns`, a wing that is known by its general is `Hatch`, or has `Hatch's guns`.
     fn party(&mut self, party: &Party) -> Noun {
         let Some(label) = self.cast.label(party) else { return self.generals(&party.generals) };
+        if is_pronoun(self.form)
+            && let Some(noun) = party.wing.and_then(|wing| self.mentions.called.get(&wing))
+        {
+            return noun.clone();
+        }
         let chief = party.generals.iter().find(|id| *label == UnitLabel::Led(**id));
         let noun = match (self.form, chief) {
             ("chief", Some(chief)) => self.generals(&[*chief]),
+            ("target", Some(chief)) if !self.is_writer(*chief) => self.generals(&[*chief]),
             ("guns", Some(chief)) => Noun::new(self.generals(&[*chief]).owned("", "guns"), true),
             ("guns", None) => Noun::new(format!("the guns of {}", self.wing(party, label).subject), true),
             _ => self.wing(party, label),
         };
 
-        let is_owner_known = self.mentions.owner.as_ref().is_some_and(|(side, _)| *side == party.side);
-        if !is_owner_known {
+        self.mentions.called.extend(party.wing.map(|wing| (wing, noun.clone())));
+        if !self.is_owner_known(party) {
             let says_whose = matches!(label, UnitLabel::Part(_) | UnitLabel::Kind(_));
             self.mentions.owner = says_whose.then(|| (party.side, "the".to_owned()));
         }
         noun
+    }
+
+    /// Whether the sentence has only just named the party's side.
+    fn is_owner_known(&self, party: &Party) -> bool {
+        self.mentions.owner.as_ref().is_some_and(|(side, _)| *side == party.side)
+    }
+
+    /// `Hatch's wing` and `Hatch's troops`, by turns.
+    fn led_wing(&mut self, party: &Party, general: UnitId) -> Noun {
+        let leader = Noun::person(self.cast.short_name(general));
+        let is_troops = party.wing.is_some_and(|wing| self.mentions.called_wings.remove(&wing));
+        if is_troops && self.register != Register::Plain {
+            return Noun::new(leader.form("s troops"), true);
+        }
+        self.mentions.called_wings.extend(party.wing);
+        Noun::new(leader.form("s wing"), false)
     }
 
     fn wing(&mut self, party: &Party, label: &UnitLabel) -> Noun {
@@ -163,9 +189,9 @@ impl<'n> Namer<'n> {
         match label {
             UnitLabel::Unit(unit) => Noun::new(wording::regiment(self.name(*unit)), true),
             UnitLabel::Led(general) if self.is_writer(*general) => Noun::new("my own wing".to_owned(), false),
-            UnitLabel::Led(general) => Noun::new(format!("{}'s wing", surname(self.name(*general))), false),
+            UnitLabel::Led(general) => self.led_wing(party, *general),
             UnitLabel::Kind(adjective) => Noun::new(owner.owned(adjective, spoken(kind)), true),
-            UnitLabel::Flank(hand) => Noun::new(format!("the {kind} of {}", owner.owned("", hand)), true),
+            UnitLabel::Flank(hand) => Noun::new(owner.owned("", &format!("{hand}-wing {kind}")), true),
             UnitLabel::Part(part) => {
                 let name = match &self.mentions.owner {
                     Some((side, own)) if *side == party.side && *part != labels::ALLIES => format!("{own} {part}"),
@@ -173,34 +199,35 @@ impl<'n> Namer<'n> {
                 };
                 Noun::new(name, part.ends_with('s'))
             }
-            UnitLabel::Nameless => Noun::new(self.nameless_wing(party, &owner), true),
+            UnitLabel::Nameless => self.nameless_wing(party, &owner),
         }
     }
 
-    /// `Royalist foot`, `a regiment of Royalist foot`, `more of Essex's foot`.
-    fn nameless_wing(&mut self, party: &Party, owner: &Noun) -> String {
+    /// `a regiment of Royalist foot`, `a raw regiment of Essex's foot`, `another regiment of Essex's foot`.
+    fn nameless_wing(&mut self, party: &Party, owner: &Noun) -> Noun {
+        let cast = self.cast;
         let first = party.troops[0];
-        let kind = &self.cast.unit(first).kind;
-        let sort = if self.cast.are_of_kind(&party.troops, kind) { spoken(kind) } else { "troops" };
-        let body = if self.cast.by_wings { "body" } else { self.body(first) };
-        let some = owner.some(sort);
-        let definite = owner.owned("", sort);
-        let is_people = some != definite;
-        let is_object = self.form == "obj";
-        let varies = self.count_single();
+        let kind = &cast.unit(first).kind;
+        let sort = if cast.are_of_kind(&party.troops, kind) { spoken(kind) } else { "troops" };
+        let is_object = ["obj", "target"].contains(&self.form);
+        let last_of_its_sort = self.mentions.nameless.insert(owner.some(sort), party.wing);
 
-        let last_of_its_sort = self.mentions.nameless.insert(some.clone(), party.wing);
-        match last_of_its_sort {
-            // Where they are, or that they have only now been spoken of, says which are meant.
-            Some(last) if last == party.wing => definite,
-            Some(_) if is_object || varies => format!("another {body} of {some}"),
-            Some(_) if is_people => format!("more {some}"),
-            Some(_) => format!("more of {some}"),
-            None if is_object => definite,
-            None if varies => format!("a {body} of {some}"),
-            None if is_people => some,
-            None => format!("some of {some}"),
+        // Where they are, or that they have only now been spoken of, says which are meant.
+        let is_own_sides = self.is_owner_known(party) && !cast.is_allys(first);
+        if last_of_its_sort.map_or(is_object && !is_own_sides, |last| last == party.wing) {
+            return Noun::new(owner.owned("", sort), true);
         }
+        let body = if cast.by_wings { "body" } else { self.body(first) };
+        let some = if is_own_sides { sort.to_owned() } else { owner.some(sort) };
+        let stands_out = cast.quality(first) != Quality::Trained && !cast.by_wings;
+        let words = if last_of_its_sort.is_some() {
+            format!("another {body} of {some}")
+        } else if stands_out {
+            wording::with_article(&format!("{} {body} of {some}", cast.quality(first)))
+        } else {
+            format!("a {body} of {some}")
+        };
+        Noun::new(words, false)
     }
 
     fn is_writer(&self, general: UnitId) -> bool {
@@ -231,7 +258,9 @@ impl<'n> Namer<'n> {
             [only] if generals.len() == 1 => Noun::person(only.clone()),
             _ if has_writer => {
                 let with = |me: &str| listed(names.iter().map(String::as_str).chain([me]), "and");
-                Noun { object: with("me"), ..Noun::new(with("I"), true) }
+                let mut noun = Noun::new(with("I"), true);
+                noun.object = with("me");
+                noun
             }
             _ => Noun::new(listed(names, "and"), true),
         }
@@ -241,7 +270,7 @@ impl<'n> Namer<'n> {
     fn named_general(&mut self, id: UnitId) -> String {
         let is_new = self.mentions.met.insert(id);
         let name = self.name(id);
-        if is_new || self.register == Register::Dispatch { wording::general(name) } else { surname(name).to_owned() }
+        if is_new || self.register == Register::Dispatch { wording::general(name) } else { self.cast.short_name(id) }
     }
 
     fn unnamed_generals(&self, generals: &[UnitId], are_after_others: bool) -> String {

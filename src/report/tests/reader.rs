@@ -98,6 +98,7 @@ impl Reader<'_> {
                     let percent = words(said).iter().find_map(|word| figure(word)).unwrap() as f64;
                     assert!((percent - chance * 100.0).abs() <= 1.0);
                 }
+                FactValue::Average(average) => assert!((said.parse::<f64>().unwrap() - average).abs() < 0.051),
                 FactValue::Side(side) => {
                     assert!(self.is_of(said, *side) && !self.is_of(said, side.enemy()));
                     self.last_named = Some(*side);

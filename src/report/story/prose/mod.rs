@@ -1,17 +1,19 @@
 //! Puts facts into sentences, and sentences into paragraphs, with an ear for what has been said already.
 
+mod choosing;
+mod ear;
+
 use std::collections::HashMap;
 
 use super::cast::{Cast, Mentions};
 use super::fact::{Fact, FactValue};
-use super::phrasebook::{PHRASES, Phrase, PhrasePiece};
+use super::phrasebook::{Phrase, PhrasePiece};
 use super::voice::Register;
-use super::wording::{Noun, counting, percent};
-use crate::engine::battle::{SideId, Terrain};
-use crate::engine::rules::mix;
+use super::wording::{Noun, counting, is_pronoun, percent};
+use crate::engine::battle::SideId;
 use crate::report::document::Block;
-use crate::sorting::ColdSort;
-use crate::words::{Worded, capitalised};
+use crate::words::capitalised;
+use ear::{Ear, NamesHeard, Referent};
 
 const MOST_REPEATS: u8 = 2;
 /// A sentence of more letters than this is not carried on.
@@ -19,7 +21,7 @@ const LONG_SENTENCE: usize = 105;
 
 /// A slot of a phrase, with the words that went into it.
 #[cfg(test)]
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct FilledSlot {
     pub slot: &'static str,
     pub form: &'static str,
@@ -36,7 +38,7 @@ pub struct ToldFact {
 }
 
 /// A phrase, filled in.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct FilledPhrase {
     phrase: Option<&'static Phrase>,
     text: String,
@@ -44,6 +46,7 @@ struct FilledPhrase {
     filled: Vec<FilledSlot>,
     /// What the reader will have in mind if it is kept.
     mentions: Mentions,
+    names: NamesHeard,
 }
 
 /// One way of putting a fact as a sentence.
@@ -67,13 +70,14 @@ pub struct Prose<'p> {
     blocks: Vec<Block>,
     /// The sentences of the open paragraph, without their full stops.
     sentences: Vec<String>,
-    /// Dice notes that wait for the end of the paragraph.
-    footnotes: Vec<String>,
+    ear: Ear,
+    /// The topics of facts that no phrase would fit.
+    unsaid: Vec<&'static str>,
     may_run_on: bool,
     /// What the next sentence begins with, to say when it happened.
     lead: Option<Fact>,
     mentions: Mentions,
-    /// How often each phrase has been used. Phrases are told apart by their addresses in [`PHRASES`].
+    /// How often each phrase has been used. Phrases are told apart by their addresses in the phrasebook.
     uses: HashMap<*const Phrase, u32>,
     /// By topic.
     last_used: HashMap<&'static str, *const Phrase>,
@@ -93,7 +97,8 @@ impl<'p> Prose<'p> {
             lowercase_names: names.filter(|it| it.starts_with(char::is_lowercase) && !it.starts_with("the ")).collect(),
             blocks: Vec::new(),
             sentences: Vec::new(),
-            footnotes: Vec::new(),
+            ear: Ear::default(),
+            unsaid: Vec::new(),
             may_run_on: false,
             lead: None,
             mentions: Mentions::default(),
@@ -107,25 +112,31 @@ impl<'p> Prose<'p> {
 
     pub fn finish(&mut self) -> Vec<Block> {
         self.end_paragraph();
+        for topic in std::mem::take(&mut self.unsaid) {
+            self.blocks
+                .push(Block::Aside(format!("A sentence is missing above: boardless had no words for “{topic}”.")));
+        }
         std::mem::take(&mut self.blocks)
     }
 
     pub fn end_paragraph(&mut self) {
-        let notes = std::mem::take(&mut self.footnotes).join(". ");
-        if !notes.is_empty() {
-            self.sentences.push(format!("[{notes}.]"));
-        }
         let paragraph = self.sentences.drain(..).map(stopped).collect::<Vec<_>>().join(" ");
         if !paragraph.is_empty() {
             self.blocks.push(Block::Paragraph(paragraph));
         }
         self.mentions.forget_paragraph();
+        self.ear = Ear::default();
         self.may_run_on = false;
     }
 
     /// The words of the open paragraph, but for its dice notes.
     pub fn length(&self) -> usize {
         self.sentences.iter().filter(|it| !it.starts_with('[')).map(|it| it.split(' ').count()).sum()
+    }
+
+    /// But for the open paragraph.
+    pub fn blocks_so_far(&self) -> usize {
+        self.blocks.len()
     }
 
     pub fn add(&mut self, blocks: impl IntoIterator<Item = Block>) {
@@ -158,10 +169,7 @@ impl<'p> Prose<'p> {
 
     /// A fact as part of another.
     pub fn phrase(&mut self, fact: Fact) -> String {
-        let filled = match self.ways(&fact, false).first() {
-            Some(way) => self.fill(way, &fact),
-            None => self.nothing(),
-        };
+        let filled = self.best_phrase(&fact);
         self.keep(&fact, filled)
     }
 
@@ -169,10 +177,6 @@ impl<'p> Prose<'p> {
     pub fn lead_with(&mut self, when: Fact) {
         self.lead = Some(when);
         self.may_run_on = false;
-    }
-
-    pub fn footnote(&mut self, text: String) {
-        self.footnotes.push(text);
     }
 
     pub fn drop_lead(&mut self) {
@@ -184,7 +188,19 @@ impl<'p> Prose<'p> {
         self.may_run_on = false;
     }
 
-    /// The player's own sentence, or a dice note, unless it has been said too often to be said again.
+    /// A fact in brackets, which the sentences round it take no notice of. It is not said too often.
+    pub fn note(&mut self, fact: Fact) {
+        let mentions = std::mem::take(&mut self.mentions);
+        let filled = self.best_phrase(&fact);
+        let text = format!("[{}.]", self.capital(&filled.text));
+        if self.is_fresh(&text) {
+            self.keep(&fact, filled);
+            self.verbatim(&text);
+        }
+        self.mentions = mentions;
+    }
+
+    /// The player's own sentence, unless it has been said too often to be said again.
     pub fn verbatim(&mut self, text: &str) {
         if self.is_fresh(text) {
             self.write(text);
@@ -202,6 +218,7 @@ impl<'p> Prose<'p> {
         if let Some((when, filled)) = lead {
             self.keep(when, filled);
         }
+        self.ear.hear(body.names.clone(), runs_on);
         self.keep(&fact, body);
         if text.is_empty() {
             return;
@@ -211,52 +228,6 @@ impl<'p> Prose<'p> {
             _ => self.write(&text),
         }
         self.may_run_on = !runs_on && text.len() < LONG_SENTENCE && !text.ends_with('.');
-    }
-
-    /// The best that has not been said too often. If every way has been used up, the fact can still be told apart by
-    /// when it happened, which `once_more` says. Failing that, it is the best of all.
-    fn best_sentence<'f>(&self, fact: &Fact, lead: Option<&'f Fact>, once_more: &'f Fact) -> DraftSentence<'f> {
-        let mut ways = self.ways(fact, self.may_run_on);
-        // A sentence gives its own turn only in place of a lead that gives nothing else.
-        let is_only_the_turn = lead.is_some_and(|lead| lead.topic == "when" && !lead.tags.contains(&"last"));
-        ways.cold_sort_by_key(|way| way.uses("turn") && !is_only_the_turn);
-
-        let mut best_stale = None;
-        for when in [lead, Some(once_more)] {
-            let openings = match when {
-                Some(when) => self.ways(when, false).into_iter().map(|way| Some((when, way))).collect(),
-                None => vec![None],
-            };
-            for opening in openings {
-                for way in &ways {
-                    let sentence = self.draft(opening, way, fact);
-                    if way.runs_on() || self.is_fresh(&sentence.text) {
-                        return sentence;
-                    }
-                    best_stale.get_or_insert(sentence);
-                }
-            }
-        }
-        best_stale.unwrap_or_else(|| DraftSentence { lead: None, body: self.nothing(), text: String::new() })
-    }
-
-    /// A phrase that gives its own turn does without the opening.
-    fn draft<'f>(
-        &self,
-        opening: Option<(&'f Fact, &'static Phrase)>,
-        way: &'static Phrase,
-        fact: &Fact,
-    ) -> DraftSentence<'f> {
-        let lead = match opening {
-            Some((when, phrase)) if !way.uses("turn") => Some((when, self.fill(phrase, when))),
-            _ => None,
-        };
-        let body = self.fill(way, fact);
-        let text = match &lead {
-            Some((_, start)) if !start.text.is_empty() => format!("{} {}", start.text, body.text),
-            _ => body.text.clone(),
-        };
-        DraftSentence { lead, body, text }
     }
 
     fn write(&mut self, text: &str) {
@@ -276,78 +247,6 @@ impl<'p> Prose<'p> {
             text.strip_prefix(name.as_str()).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
         };
         if self.lowercase_names.iter().any(begins) { text.to_owned() } else { capitalised(text) }
-    }
-
-    /// Whether a tag holds. Some go without saying: whose deed it is, and what kind of place it was done in.
-    fn holds(&self, tag: &str, fact: &Fact) -> bool {
-        let side = match fact.get("side").or(fact.get("who")) {
-            Some(FactValue::Side(side)) => Some(*side),
-            Some(FactValue::Party(party)) => Some(party.side),
-            _ => None,
-        };
-        let spot = fact.place("place");
-        match (tag, Terrain::ALL.iter().find(|terrain| terrain.word() == tag)) {
-            ("ours", _) => side.is_some_and(|side| self.ours == Some(side)),
-            ("theirs", _) => side.is_some_and(|side| self.ours == Some(side.enemy())),
-            ("landmark", _) => spot.is_some_and(|spot| spot.is_landmark),
-            (_, Some(terrain)) => spot.is_some_and(|spot| spot.terrain == Some(*terrain)),
-            _ => fact.tags.contains(&tag) || fact.get(tag).is_some(),
-        }
-    }
-
-    /// Whether the phrase is this voice's own, or one of the historian's that it may borrow.
-    fn is_in_voice(&self, way: &Phrase) -> bool {
-        match (way.register, self.register) {
-            // A commander knows nothing of turns and points, so borrows no sentence that speaks of them.
-            (Register::Historian, Register::Dispatch) => {
-                !way.depends_on("game") && !way.uses("turn") && !way.uses("after")
-            }
-            (Register::Historian, _) => true,
-            (its, ours) => its == ours,
-        }
-    }
-
-    /// Whether the phrase is true of the fact, and says all of it that must be said.
-    fn fits(&self, way: &Phrase, fact: &Fact) -> bool {
-        way.needs.iter().all(|(tag, must)| tag == "game" || self.holds(tag, fact) == *must)
-            && way.slots().all(|(slot, optional)| optional || fact.get(slot).is_some())
-            && fact.required.iter().all(|slot| way.uses(slot))
-    }
-
-    /// The phrases that are true of the fact, the best first: the least used, with an edge for the most particular.
-    fn ways(&self, fact: &Fact, may_run_on: bool) -> Vec<&'static Phrase> {
-        let Some(all) = PHRASES.get(fact.topic) else { return Vec::new() };
-        let mut ways = Vec::new();
-        for (index, way) in all.iter().enumerate() {
-            if self.is_in_voice(way) && self.fits(way, fact) && (may_run_on || !way.runs_on()) {
-                ways.push((index as u64, way));
-            }
-        }
-
-        let mut seed = self.seed ^ fact.span.start as u64;
-        for letter in fact.topic.bytes() {
-            seed = mix(seed, letter.into());
-        }
-        let takes_sides = |way: &Phrase| way.depends_on("ours") || way.depends_on("theirs");
-        // How much more worn than the voice's own phrases the historian's are taken to be.
-        let reluctance = match self.register {
-            Register::Plain => 1000,
-            _ if ways.iter().any(|(_, way)| way.register == self.register && takes_sides(way)) => 3,
-            _ => 1,
-        };
-        ways.cold_sort_by_key(|(index, way)| {
-            let for_borrowing = if way.register == self.register { 0 } else { reluctance };
-            let lot = mix(seed, *index) % 1000;
-            (self.wear(way, fact.topic) + for_borrowing, lot / (1 + 2 * way.particulars()))
-        });
-        ways.into_iter().map(|(_, way)| way).collect()
-    }
-
-    /// Two for each use of the phrase, and two more if it was the last used for its topic.
-    fn wear(&self, way: &Phrase, topic: &str) -> u32 {
-        let key = std::ptr::from_ref(way);
-        let uses = self.uses.get(&key).copied().unwrap_or(0);
-        if self.last_used.get(topic) == Some(&key) { 2 * uses + 2 } else { 2 * uses }
     }
 
     fn nothing(&self) -> FilledPhrase {
@@ -372,7 +271,7 @@ impl<'p> Prose<'p> {
                         filled.text.truncate(filled.text.trim_end().len());
                         continue;
                     };
-                    let words = self.words(value, name, form, &mut filled.mentions);
+                    let words = self.words(value, name, form, &mut filled);
                     if begins_sentence {
                         filled.text += &self.capital(&words);
                     } else {
@@ -399,41 +298,61 @@ impl<'p> Prose<'p> {
         repeats_from || self.mentions.place == spot.name
     }
 
-    fn words(&self, value: &FactValue, slot: &str, form: &str, mentions: &mut Mentions) -> String {
-        match value {
-            FactValue::Count(count) => counting(*count, form),
+    fn words(&self, value: &FactValue, slot: &str, form: &str, filled: &mut FilledPhrase) -> String {
+        let mentions = &mut filled.mentions;
+        let noun = match value {
+            FactValue::Count(count) => return counting(*count, form),
             FactValue::Score(points) => {
                 let sign = if *points < 0 { "minus " } else { "" };
-                format!("{sign}{}", counting(points.unsigned_abs() as usize, form))
+                return format!("{sign}{}", counting(points.unsigned_abs() as usize, form));
             }
-            FactValue::Term(_) => String::new(),
-            FactValue::Turn(turn) => turn.to_string(),
-            FactValue::Chance(chance) => percent(*chance),
-            FactValue::Words(noun) => noun.form(form),
+            FactValue::Term(_) => return String::new(),
+            FactValue::Turn(turn) => return turn.to_string(),
+            FactValue::Chance(chance) => return percent(*chance),
+            FactValue::Average(average) => return format!("{average:.1}").trim_end_matches(".0").to_owned(),
+            FactValue::Words(noun) => noun.clone(),
             FactValue::Place(spot) => {
                 if slot == "place" {
                     mentions.place.clone_from(&spot.name);
                     mentions.places.insert(spot.name.clone());
                 }
                 match form {
-                    "at" => spot.at.clone(),
-                    "into" => spot.into.clone(),
-                    _ => Noun::place(spot.name.clone()).form(form),
+                    "at" => return spot.at.clone(),
+                    "into" => return spot.into.clone(),
+                    _ => Noun::place(spot.name.clone()),
                 }
             }
             FactValue::Side(_) | FactValue::Party(_) | FactValue::Units(_) => match self.cast {
-                Some(cast) => cast.noun(value, slot, form, self.register, self.ours, mentions).form(form),
-                None => String::new(),
+                Some(cast) => cast.noun(value, slot, form, self.register, self.ours, mentions),
+                None => return String::new(),
             },
+        };
+
+        filled.names.has_awkward_possessive |= noun.is_awkward_as(form);
+        if !is_pronoun(form)
+            && !noun.is_first_person()
+            && let Some(referent) = Referent::of(value, self.cast)
+        {
+            if filled.text.is_empty() {
+                filled.names.subject = Some(referent.clone());
+            }
+            filled.names.all.push(referent);
         }
+        noun.form(form)
     }
 
     /// Notes that a phrase has been used, and gives its words.
     fn keep(&mut self, fact: &Fact, filled: FilledPhrase) -> String {
-        debug_assert!(filled.phrase.is_some(), "the phrasebook has nothing for {fact:?}");
-        if let Some(phrase) = filled.phrase.map(std::ptr::from_ref) {
-            *self.uses.entry(phrase).or_default() += 1;
-            self.last_used.insert(fact.topic, phrase);
+        match filled.phrase.map(std::ptr::from_ref) {
+            Some(phrase) => {
+                *self.uses.entry(phrase).or_default() += 1;
+                self.last_used.insert(fact.topic, phrase);
+            }
+            None => {
+                let is_under_test = cfg!(any(test, debug_assertions));
+                assert!(!is_under_test, "the phrasebook has nothing for {fact:?}");
+                self.unsaid.push(fact.topic);
+            }
         }
         self.mentions = filled.mentions;
         #[cfg(test)]
