@@ -13,7 +13,7 @@ use crate::native::Disk;
 pub struct CheckArgs {
     /// The workbook
     file: FileName,
-    /// Draw the board or the war's map as it was read, in a .png or .svg file
+    /// Draw the board or the war's map as it was read, in a .png, .jpg or .svg file
     #[arg(long, value_name = "FILE")]
     map: Option<FileName>,
     /// Write the battle so far as four CSV files in this folder
@@ -78,7 +78,8 @@ fn run_on_campaign(args: &CheckArgs) -> Done {
 }
 
 fn format_of(map: &FileName) -> Result<ImageFormat, Error> {
-    let wrong = || Error::new("a map is a PNG or SVG picture. End its name with .png or .svg.").in_file(map);
+    let wrong =
+        || Error::new("a map is a PNG, JPEG or SVG picture. End its name with .png, .jpg or .svg.").in_file(map);
     ImageFormat::from_word(&map.extension()).ok_or_else(wrong)
 }
 

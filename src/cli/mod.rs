@@ -102,6 +102,7 @@ pub fn main(page: &str) -> ExitCode {
         words.insert(1, command.into());
     }
 
+    crate::native::use_installed_fonts();
     let code = match CommandLine::try_parse_from(words) {
         Ok(line) => finish(line.command.run(page)),
         Err(error) => {
@@ -146,6 +147,7 @@ impl Command {
 /// Tells of any failure, and gives the exit code.
 fn finish(done: Done) -> u8 {
     console::tell_guesses();
+    warn_of_unlettered();
     let done = done.and_then(|()| console::check_printed().map_err(CommandFailure::Input));
     match done {
         Ok(()) => EXIT_SUCCESS,
@@ -157,6 +159,15 @@ fn finish(done: Done) -> u8 {
             console::error(format!("{why}\n\nFor more information, try '--help'."));
             EXIT_BAD_CALL
         }
+    }
+}
+
+fn warn_of_unlettered() {
+    const MOST_SHOWN: usize = 12;
+    let letters: String = crate::native::unlettered().chars().take(MOST_SHOWN).collect();
+    if !letters.is_empty() {
+        let fix = "Install a font that has them, and run this again.";
+        console::warn([format!("No font on this computer has \"{letters}\", so the maps show boxes there. {fix}")]);
     }
 }
 

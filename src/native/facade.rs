@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Disk, draw_seed};
+use super::{Disk, draw_seed, use_installed_fonts};
 use crate::app::{BattleOptions, Destination, OpenBattle};
 use crate::problem::Error;
 
@@ -56,6 +56,7 @@ impl Battle {
     }
 
     fn read(path: &Path, seed: Option<u64>) -> Result<Self, Error> {
+        use_installed_fonts();
         let name = path.into();
         let options = BattleOptions { seed, fresh_seed: draw_seed(), ..BattleOptions::default() };
         OpenBattle::load(&Disk, &name, &options).map(Self)

@@ -1,7 +1,8 @@
-//! What a computer has and a browser's page has not: a file system, threads and entropy.
+//! What a computer has and a browser's page has not: a file system, fonts to read, threads and entropy.
 
 mod disk;
 pub mod facade;
+mod fonts;
 mod holder;
 mod litter;
 mod mark;
@@ -15,6 +16,9 @@ use std::num::NonZeroU16;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 pub use disk::Disk;
+#[cfg(feature = "cli")]
+pub use fonts::unlettered;
+pub use fonts::use_installed_fonts;
 #[cfg(feature = "cli")]
 pub use litter::sweep_and_exit;
 use rand::TryRng;

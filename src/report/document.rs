@@ -9,6 +9,7 @@ pub struct Document {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Block {
     Heading(String),
+    Subheading(String),
     Paragraph(String),
     /// Small print: how a figure was reached, or whose rules these are.
     Aside(String),

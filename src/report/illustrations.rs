@@ -11,7 +11,6 @@ use crate::engine::commander::orders::Allowance;
 use crate::engine::history::{Chronicle, PlayedRun};
 use crate::engine::rules::{Event, Loss, Ruleset};
 use crate::problem::Error;
-use crate::words::Worded;
 use crate::workbook::WorkbookBattle;
 
 /// A film of a longer battle has only every second turn, or every third.
@@ -49,8 +48,8 @@ impl Illustration {
     pub fn files(self, subject: &ReportSubject, chances: &ChancesByTurn) -> Result<Vec<(String, Vec<u8>)>, Error> {
         let mut files = Vec::new();
         if let Some(picture) = self.draw(subject, chances) {
-            for format in ImageFormat::ALL {
-                files.push((self.file_name(subject, format), picture.bytes(*format)?));
+            for format in [ImageFormat::Png, ImageFormat::Svg] {
+                files.push((self.file_name(subject, format), picture.bytes(format)?));
             }
         }
         Ok(files)

@@ -27,7 +27,11 @@ pub use campaign::write_campaign;
 pub use format::Format;
 pub use illustrations::orders_map;
 pub use map::board_map;
+#[cfg(feature = "native")]
+pub use picture::has_letter;
 pub use picture::{ImageFormat, Picture};
+#[cfg(any(feature = "native", feature = "page"))]
+pub use picture::{TextOutline, Typeface};
 pub use scenery::Scenery;
 pub use story::voice::Voice;
 #[cfg(any(test, feature = "page"))]

@@ -1,6 +1,7 @@
 //! `boardless report`.
 
 mod control_characters;
+mod pictures;
 
 use crate::support::{Desk, assert_says};
 

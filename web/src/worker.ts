@@ -1,11 +1,15 @@
 // Runs the Rust session away from the page, so that the page stays alive however long it thinks.
 
 import init, { Shell } from "../generated/shell";
+import { paintLetters } from "./letters";
 import type { FromWorker, Order, Outcome, ToWorker } from "./messages";
 import type { Reply } from "./views";
 
 /** The least time between two words of progress, in milliseconds. */
 const QUIET = 80;
+
+// The WebAssembly calls it by this name.
+Object.assign(self, { paintLetters });
 
 let ready: Promise<unknown> = Promise.resolve();
 let current: Shell | undefined;

@@ -47,6 +47,7 @@ use steps::{Consent, Interruption, Undoing};
 use super::odds::OddsJob;
 use super::{Alone, Error, FileName, MemoryStore, Overwrite, Separator, Store, Verification, WriteUp, WriteUpOptions};
 use crate::problem::Problem;
+pub use crate::report::{TextOutline, Typeface};
 use crate::words::{Worded, listed};
 
 /// Told what is being done, and how much of it is, if that is known.

@@ -11,6 +11,7 @@ pub fn render(document: &Document, image_base: Option<&str>) -> String {
 fn block(block: &Block, image_base: Option<&str>) -> String {
     match block {
         Block::Heading(text) => format!("[b]{}[/b]", inert(text)),
+        Block::Subheading(text) => format!("[b][i]{}[/i][/b]", inert(text)),
         Block::Paragraph(text) => inert(text),
         Block::Aside(text) => format!("[i]{}[/i]", inert(text)),
         Block::Quote(text) => format!("[quote]{}[/quote]", text.lines().map(inert).collect::<Vec<_>>().join("\n")),

@@ -28,6 +28,7 @@ pub fn render(document: &Document, image_base: Option<&str>) -> String {
 fn block(block: &Block, image_base: Option<&str>) -> String {
     match block {
         Block::Heading(text) => format!(r#"<h2 style="line-height:1.25">{}</h2>"#, xml(text)),
+        Block::Subheading(text) => format!(r#"<h3 style="line-height:1.25">{}</h3>"#, xml(text)),
         Block::Paragraph(text) => format!("<p>{}</p>", xml(text)),
         Block::Aside(text) => format!("<p><small><em>{}</em></small></p>", xml(text)),
         Block::Quote(text) => format!(

@@ -11,6 +11,7 @@ pub fn render(document: &Document, image_base: Option<&str>) -> String {
 fn block(block: &Block, image_base: Option<&str>) -> String {
     match block {
         Block::Heading(text) => format!("## {}", escaped(text)),
+        Block::Subheading(text) => format!("### {}", escaped(text)),
         Block::Paragraph(text) => line(text),
         Block::Aside(text) => format!("*{}*", escaped(text)),
         Block::Quote(text) => {

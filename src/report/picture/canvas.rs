@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::lettering::{EM, TextOutline, Typeface};
+use super::lettering::{EM, TextOutline, Typeface, WORD_SPACE};
 use super::{CanvasPoint, Picture};
 use crate::engine::battle::NationColour;
 use crate::report::markup::xml;
@@ -16,8 +16,6 @@ pub const SOFT_INK: NationColour = NationColour([0x6E, 0x60, 0x4B]);
 const LONGEST_LINE: usize = 200;
 /// Half the height of a capital letter, for each of a pen's size.
 const HALF_CAPITAL: f32 = 0.36;
-/// The width of the space between words, for each of a pen's size.
-const WORD_SPACE: f32 = 0.33;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Anchor {
@@ -203,6 +201,6 @@ impl Canvas {
 </svg>
 "#
         );
-        Picture { svg, density }
+        Picture { svg, height, density, has_backdrop: false }
     }
 }

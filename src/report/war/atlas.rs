@@ -180,7 +180,8 @@ impl<'t> Atlas<'t> {
         marks::draw_legend(&mut canvas, self, scene, HEAD + depth + 20.0);
 
         let [_, height] = self.size();
-        canvas.finish(height, (1.4 / self.scale).clamp(2.0, 6.0), &scene.title, &self.description(scene))
+        let density = (1.4 / self.scale).clamp(2.0, 6.0);
+        canvas.finish(height, density, &scene.title, &self.description(scene)).with_backdrop(self.is_on_picture())
     }
 
     pub(super) fn is_on_picture(&self) -> bool {

@@ -1,8 +1,25 @@
 //! The page's session as WebAssembly: JSON and bytes in and out, and no logic.
 
-use boardless::app::page::{PageSession, Request};
+use boardless::app::page::{PageSession, Request, TextOutline, Typeface};
 use js_sys::{Array, Function, Uint8Array};
 use wasm_bindgen::prelude::*;
+
+/// Pixels to the em of a painted letter: several times as many as any map shows it with.
+const PAINTED_SIZE: u16 = 128;
+
+#[wasm_bindgen]
+extern "C" {
+    /// The worker has it from `letters.ts`.
+    #[wasm_bindgen(catch, js_name = paintLetters)]
+    fn paint_letters(text: &str, is_bold: bool, size: u16) -> Result<Option<Vec<u8>>, JsValue>;
+}
+
+fn add_browsers_letters(line: &mut TextOutline, text: &str, face: Typeface) {
+    match paint_letters(text, face.is_bold(), PAINTED_SIZE) {
+        Ok(Some(pixels)) => line.add_painted(&pixels, PAINTED_SIZE),
+        _ => line.add_built_in(text, face),
+    }
+}
 
 #[wasm_bindgen]
 #[derive(Default)]
@@ -12,6 +29,7 @@ pub struct Shell(PageSession);
 impl Shell {
     #[wasm_bindgen(constructor)]
     pub fn new() -> Self {
+        TextOutline::use_spare_letters(add_browsers_letters);
         Self::default()
     }
 
