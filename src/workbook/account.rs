@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::export;
 use super::stakes::without_ambushes;
+use super::{WorkbookBattle, export};
 use crate::engine::battle::{Ending, Fate, Outcome, Setup, SideId, Square, UnitId};
-use crate::engine::commander::orders::{Allowance, EntryOptions, PendingReroll, TurnOptions, WingOptions};
+use crate::engine::commander::orders::{Allowance, EntryOptions, Order, PendingReroll, TurnOptions, WingOptions};
 use crate::engine::history::{Chronicle, PlayedTurn, RolledEvent};
 use crate::engine::rules::{Choice, Combat, DieRequest, Event, Movement, Ruleset, Settings, SpecialRule};
 use crate::sorting::ColdSort;
@@ -17,6 +17,27 @@ const MOST_LISTED: usize = 6;
 /// For a side that has yet to choose between attacking and passing.
 pub const ROLLING_FOR_COMMAND: &str = "To give orders is to attack. The command die is then rolled, and says how many \
     are carried out, from the top. To attack and see that die before you give any, give only the Action roll.";
+
+/// How to give them.
+pub const STANDING_ORDERS: &str = "For an order that lasts, give the Action take or guard with a place under Move to, or \
+    free to leave it to your general. Leave Wing empty to give it to all who have no other.";
+
+/// A line for each standing order that the side has in force.
+pub fn standing_orders(battle: &WorkbookBattle, side: SideId) -> Vec<String> {
+    let in_force = battle.orders().filter(|order| order.side == side && order.is_in_force());
+    in_force.map(Order::to_string).collect()
+}
+
+/// Why a side that has standing orders is asked for more.
+pub fn without_orders(options: &TurnOptions) -> Option<String> {
+    if options.without_orders.is_empty() || !matches!(options.allowance, Allowance::Unrolled | Allowance::Given(_)) {
+        return None;
+    }
+    let squares = listed(options.without_orders.iter().map(Square::to_string), "and");
+    Some(format!(
+        "The troops at {squares} have no standing order. Give any order, even hold, and the others go on with theirs."
+    ))
+}
 
 pub fn turn(turn: &PlayedTurn, setup: &Setup, rules: &Ruleset) -> String {
     let happenings = happenings(&turn.entries, setup, rules);
@@ -276,8 +297,14 @@ pub fn example(options: &TurnOptions) -> String {
             None => "Action pass".to_owned(),
         },
     };
-    let row = format!("A row might be: Side {}, {cells}.", options.setup.sides[options.side].name);
-    if options.allowance == Allowance::Unrolled { format!("{row}\n{ROLLING_FOR_COMMAND}") } else { row }
+    let mut lines = vec![format!("A row might be: Side {}, {cells}.", options.setup.sides[options.side].name)];
+    if !options.wings.is_empty() {
+        lines.push(without_orders(options).unwrap_or_else(|| STANDING_ORDERS.to_owned()));
+    }
+    if options.allowance == Allowance::Unrolled {
+        lines.push(ROLLING_FOR_COMMAND.to_owned());
+    }
+    lines.join("\n")
 }
 
 /// The cells for the first move that an attack may follow, or else for the first move of all.

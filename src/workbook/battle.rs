@@ -5,7 +5,7 @@ use super::record::CommandSpell;
 use super::resume::{self, ResumedBattle};
 use super::sheets::Note;
 use super::{BattleOptions, Illustrator, WorkbookReading, briefing, write};
-use crate::engine::battle::{PerSide, Setup};
+use crate::engine::battle::{PerSide, Place, Setup};
 use crate::engine::commander::Commander;
 use crate::engine::commander::orders::{Order, Staff, StaffStop, TurnOptions};
 use crate::engine::history::{Chronicle, EditRecord, Halt, Players, TurnRecord};
@@ -152,6 +152,21 @@ impl WorkbookBattle {
         self.orders().any(Order::is_waiting)
     }
 
+    /// The turns to fight before a side that is left to its standing orders is to hear how they went.
+    pub fn turns_between_reports(&self) -> Option<u16> {
+        let is_standing = |order: &Order| order.action.is_standing() && order.is_waiting();
+        self.turns_per_run.filter(|_| self.orders().any(is_standing))
+    }
+
+    /// What a standing order may call its place, besides squares: the names on the board, and its terrains.
+    pub fn places(&self) -> Vec<String> {
+        let standing = self.standing();
+        let rules = &self.chronicle().latest.scenario.rules;
+        let is_on_field = |name: &&str| Place::read(name).is_ok_and(|it| rules.squares_of(&it, standing, None).is_ok());
+        let terrains = rules.terrains.names().filter(is_on_field).map(str::to_owned);
+        standing.places.keys().cloned().chain(terrains).collect()
+    }
+
     /// The usual players: each side's orders, and then its commander.
     pub fn staff(&self) -> Staff {
         let sides = &self.chronicle().latest.scenario.sides;
@@ -191,6 +206,13 @@ impl WorkbookBattle {
         let orders = staff.orders(self.state.run.unfinished.is_some());
         for (row, order) in self.state.orders.rows.iter_mut().zip(orders) {
             row.order = order;
+        }
+        if self.orders().any(Order::is_in_force) {
+            let position = self.state.chronicle.latest.last_seen(&self.state.run);
+            let turn = self.turn() + u16::from(self.state.run.unfinished.is_some());
+            for row in &mut self.state.orders.rows {
+                row.order.keep_up(&position, turn);
+            }
         }
         self.turn_options = match staff.stopped_by() {
             Some(StaffStop::NoOrders(options)) => Some(options.clone()),

@@ -54,11 +54,13 @@ pub fn open(
         nations: &nations,
         own: only_player(commanders),
         setup: &standing,
-        troops: &reading.rules.troops,
+        rules: &reading.rules,
         grid: &board.grid,
     };
     let mut orders = reading.orders.clone();
     orders.read(names, None, problems);
+    // Standing orders know their wings by where they were saved, before any were moved by hand.
+    let saved = earlier.last().zip(record.runs.last()).map(|(played, run)| played.last_seen(run));
     warnings::asking(reading, &standing, commanders, problems);
 
     let mut drags = Vec::new();
@@ -136,7 +138,7 @@ pub fn open(
     }
 
     let begun_turn = run.unfinished.is_some().then(|| latest.position().turn + 1);
-    orders.go_on_in(begun_turn);
+    orders.go_on_in(begun_turn, saved.as_ref());
     for drag in drags {
         orders.add_drag(drag);
     }

@@ -111,15 +111,7 @@ fn every_unit_is_a_survivor_or_a_casualty_and_every_die_is_counted() {
 
 /// One of the things that a player has just been told the side may do.
 fn any_order(options: &TurnOptions, dice: &mut SeededDice) -> Order {
-    let pass = Order {
-        side: options.side,
-        wing: None,
-        move_to: None,
-        target: None,
-        action: OrderAction::Pass,
-        entrant: None,
-        status: None,
-    };
+    let pass = Order::new(options.side, OrderAction::Pass);
     let mut orders = Vec::new();
     for wing in &options.wings {
         let order = |move_to, choice: Option<Choice>| {

@@ -57,10 +57,10 @@ fn the_sheet_says_what_may_be_done_and_offers_just_that() {
     assert!(told.starts_with("Turn 1: Red may activate 2 wings. From row 3,"), "{told}");
     assert!(told.contains("b4: move to b3 (then fire b1), a4 or c4"), "{told}");
     let lists = ["wing", "moveb4", "targetb4", "targetb4b3", "targetb4a4"].map(|key| list(&desk, "b.xlsx", key));
-    assert_eq!(lists, ["a4 b4 c4", "b3 a4 c4", "", "b1", ""]);
+    assert_eq!(lists, ["a4 b4 c4 all", "b3 a4 c4", "", "b1", ""]);
     let sheet = desk.part("b.xlsx", &desk.part_of("b.xlsx", "Orders"));
     // The command die has been rolled, so there is no passing.
-    assert!(sheet.contains("assault,hold,fire&quot;<") || sheet.contains("assault,hold,fire\"<"), "{sheet}");
+    assert!(sheet.contains("fire,take,guard,free&quot;<") || sheet.contains("fire,take,guard,free\"<"), "{sheet}");
     assert!(sheet.contains("$B3&amp;$C3") && sheet.contains(r#"activeCell="B3""#), "{sheet}");
     let selected =
         parts(&desk.bytes("b.xlsx")).into_values().filter(|it| String::from_utf8_lossy(it).contains("tabSelected"));

@@ -1,5 +1,7 @@
 //! Orders, and playing a side from the workbook.
 
+mod standing;
+
 use crate::support::{Desk, column_at};
 
 const BOARD: (&str, &[&str]) = ("Board", &["|Blue: 6 Inf|", "||", "||", "Red: 2 Inf|Red: 3 Inf, Guns|Red: Cav"]);

@@ -159,11 +159,13 @@ impl BattleSession {
 
         match step {
             BattleStep::Fight { turns } => {
-                if self.play.is_some() || (turns.is_none() && self.was_left_in_mid_turn()) {
+                let until_report = self.battle()?.battle.turns_between_reports();
+                let gives_up_command = self.play.is_some() || (turns.is_none() && self.was_left_in_mid_turn());
+                if gives_up_command && until_report.is_none() {
                     let question = "Let your generals fight the rest of the battle? You cannot take command again.";
                     ask_first(consent, question.to_owned(), "Let them finish it")?;
                 }
-                self.fight(turns, files, progress)?;
+                self.fight(turns.or(until_report), files, progress)?;
                 Ok(Undoing::Barred)
             }
             BattleStep::Amend { amendment } => {

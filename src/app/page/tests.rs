@@ -2,6 +2,7 @@
 
 mod editing;
 mod keeping;
+mod standing_orders;
 mod tables;
 mod wars;
 

@@ -119,7 +119,7 @@ impl Campaign<'_> {
         self.tell_of_doubts(fixture, &battle);
         match how_far {
             HowFar::SetUp => {}
-            HowFar::UntilAPlayerIsNeeded => drop(battle.fight(battle.staff(), None)),
+            HowFar::UntilAPlayerIsNeeded => drop(battle.fight(battle.staff(), battle.turns_between_reports())),
             HowFar::ToTheEnd => self.fight_to_the_end(&meeting, &mut battle),
         }
         let name = format!("{:02}-{file_name}", self.state.battles.len() + 1);

@@ -83,7 +83,11 @@ pub enum Divergence {
 }
 
 /// Nobody: a replay must need nothing but its record.
-struct Absent;
+#[derive(Default)]
+struct Absent {
+    /// Where the record ran out.
+    stopped_at: Option<Position>,
+}
 
 impl Players for Absent {
     fn decide(&mut self, _: &Game, _: Decision, _: DecisionPoint) -> Result<Choice, Stop> {
@@ -93,9 +97,22 @@ impl Players for Absent {
     fn roll(&mut self, _: DieRequest) -> Result<Option<u8>, Stop> {
         Err(Stop)
     }
+
+    fn stop_at(&mut self, game: &Game) {
+        self.stopped_at = Some(game.position().clone());
+    }
 }
 
 impl PlayedRun {
+    /// The position as far as the run has got, which may be in mid-turn.
+    pub fn last_seen(&self, run: &RecordedRun) -> Position {
+        let mut nobody = Absent::default();
+        if let Some(begun) = &run.unfinished {
+            self.play_turn(run.next_seed(), begun, &mut nobody);
+        }
+        nobody.stopped_at.unwrap_or_else(|| self.position().clone())
+    }
+
     /// Plays the run's finished turns again, and checks that its unfinished one is legal as far as it goes.
     pub fn replay(run: &RecordedRun) -> Result<Self, Divergence> {
         let (scenario, position) = Scenario::new(run.rules.clone(), &run.opening).map_err(Divergence::Opening)?;
@@ -107,7 +124,7 @@ impl PlayedRun {
 
         for (nth, record) in run.turns.iter().chain(&run.unfinished).enumerate() {
             let is_finished = nth < run.turns.len();
-            let part = played.play_turn(run.seed_after(nth), record, &mut Absent);
+            let part = played.play_turn(run.seed_after(nth), record, &mut Absent::default());
             if let Some(why) = played.why_it_diverges(&part, record, is_finished) {
                 return Err(Divergence::Turn { played: Box::new(played), turn: part.turn, why });
             }

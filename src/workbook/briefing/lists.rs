@@ -3,8 +3,9 @@
 //! briefing's lines, by which the next run knows them from the player's own notes.
 
 use super::words::{BriefingLine, wants_answer};
-use crate::engine::battle::{Posture, Square};
-use crate::engine::commander::orders::{Allowance, OrderAction, TurnOptions};
+use crate::engine::battle::{Posture, SideId, Square};
+use crate::engine::commander::Commander;
+use crate::engine::commander::orders::{Allowance, OrderAction, TurnOptions, WingOptions};
 use crate::engine::rules::Choice;
 use crate::sorting::ColdSort;
 use crate::words::Worded;
@@ -61,9 +62,9 @@ fn hidden_sheet(battle: &WorkbookBattle, lines: &[BriefingLine]) -> NewSheet {
         for list in entry_lists(turn_options) {
             sheet.push_row(Style::Plain, list);
         }
-        for (key, squares) in squares(turn_options) {
-            sheet.push_row(Style::Plain, [key].into_iter().chain(squares.iter().map(Square::to_string)));
-        }
+    }
+    for (key, choices) in wing_lists(battle) {
+        sheet.push_row(Style::Plain, [key].into_iter().chain(choices));
     }
     for line in lines {
         if let BriefingLine::Text(text, _) = line {
@@ -140,12 +141,30 @@ fn entry_lists(turn_options: &TurnOptions) -> Vec<Vec<String>> {
     lists
 }
 
-/// Each list of squares that is not empty, with its key.
-fn squares(turn_options: &TurnOptions) -> Vec<(String, Vec<Square>)> {
-    let mut lists = vec![("wing".to_owned(), turn_options.wings.iter().map(|wing| wing.square).collect())];
-    for wing in &turn_options.wings {
+/// The wings that may be given orders. Between turns it is not yet known what they may do.
+fn wings(battle: &WorkbookBattle) -> Vec<WingOptions> {
+    if let Some(turn_options) = &battle.turn_options {
+        return turn_options.wings.clone();
+    }
+    let sides = SideId::BOTH.into_iter().filter(|side| battle.commanders[*side] == Commander::Player);
+    let squares = sides.flat_map(|side| battle.chronicle().latest.position().wings(side));
+    squares.map(|&square| WingOptions { square, here: Vec::new(), moves: Vec::new(), wades_on: None }).collect()
+}
+
+/// Each list that is not empty, with its key. After the squares come the words that standing orders take.
+fn wing_lists(battle: &WorkbookBattle) -> Vec<(String, Vec<String>)> {
+    let wings = wings(battle);
+    if wings.is_empty() {
+        return Vec::new();
+    }
+    let places = battle.places();
+    let whom = wings.iter().map(|wing| wing.square.to_string()).chain(["all".to_owned()]);
+    let mut lists = vec![("wing".to_owned(), whom.collect())];
+    lists.extend(["move", "moveall"].map(|key| (key.to_owned(), places.clone())));
+    for wing in &wings {
         let from = wing.square;
-        lists.push((format!("move{from}"), wing.moves.iter().map(|(to, _)| *to).collect()));
+        let moves = wing.moves.iter().map(|(to, _)| to.to_string());
+        lists.push((format!("move{from}"), moves.chain(places.iter().cloned()).collect()));
         lists.push((format!("target{from}"), targets(&wing.here)));
         for (to, choices) in &wing.moves {
             lists.push((format!("target{from}{to}"), targets(choices)));
@@ -155,11 +174,11 @@ fn squares(turn_options: &TurnOptions) -> Vec<(String, Vec<Square>)> {
     lists
 }
 
-fn targets(choices: &[Choice]) -> Vec<Square> {
+fn targets(choices: &[Choice]) -> Vec<String> {
     let mut squares: Vec<Square> = choices.iter().filter_map(|choice| choice.square()).collect();
     squares.cold_sort();
     squares.dedup();
-    squares
+    squares.iter().map(Square::to_string).collect()
 }
 
 /// Those that some wing could take now, or all if no orders are wanted.
@@ -169,7 +188,7 @@ fn actions(battle: &WorkbookBattle) -> Vec<OrderAction> {
         return OrderAction::ALL.iter().copied().filter(|action| action.is_answer()).collect();
     }
     if !turn_options.entries.is_empty() {
-        return vec![OrderAction::Enter];
+        return vec![OrderAction::Enter, OrderAction::Take, OrderAction::Guard, OrderAction::Free];
     }
     let is_legal = |action: &OrderAction| match action {
         OrderAction::Exit => any_wing_may(turn_options, |choice| *choice == Choice::Exit),

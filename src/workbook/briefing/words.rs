@@ -1,5 +1,6 @@
 //! What a briefing says. It follows from the battle alone, and not from where the last run began.
 
+use crate::engine::battle::SideId;
 use crate::engine::commander::Commander;
 use crate::engine::commander::orders::Allowance;
 use crate::engine::history::PlayedTurn;
@@ -27,6 +28,14 @@ pub fn of(battle: &WorkbookBattle, next_row: u32) -> Vec<BriefingLine> {
     let mut lines = Vec::new();
     say_what_is_wanted(&mut lines, battle, next_row + 1);
 
+    for side in SideId::BOTH.into_iter().filter(|side| battle.commanders[*side] == Commander::Player) {
+        let orders = account::standing_orders(battle, side);
+        if !orders.is_empty() && !battle.is_finished() {
+            lines.push(BriefingLine::Gap);
+            let name = &battle.chronicle().latest.scenario.sides[side].name;
+            say_list(&mut lines, &format!("Standing orders of {name}"), &orders);
+        }
+    }
     let news = news(battle);
     if !news.is_empty() {
         lines.push(BriefingLine::Gap);
@@ -65,6 +74,7 @@ fn say_what_is_wanted(lines: &mut Vec<BriefingLine>, battle: &WorkbookBattle, ro
         None => {
             say(lines, &format!("The run has stopped before turn {}.", battle.turn() + 1), Style::Heading);
             say(lines, &format!("Add any orders from row {row}."), Style::Note);
+            say(lines, account::STANDING_ORDERS, Style::Note);
         }
         Some(turn_options) if wants_answer(battle) => {
             say(lines, &format!("{}.", account::allowance(turn_options, rules)), Style::Heading);
@@ -92,6 +102,10 @@ fn say_what_is_wanted(lines: &mut Vec<BriefingLine>, battle: &WorkbookBattle, ro
             if turn_options.wings.iter().any(|wing| wing.here.contains(&Choice::Exit)) {
                 say(lines, "To leave the field, pick only its Wing and the Action exit.", Style::Note);
             }
+            if let Some(lack) = account::without_orders(turn_options) {
+                say(lines, &lack, Style::Note);
+            }
+            say(lines, account::STANDING_ORDERS, Style::Note);
             if turn_options.allowance == Allowance::Unrolled {
                 say(lines, account::ROLLING_FOR_COMMAND, Style::Note);
             }

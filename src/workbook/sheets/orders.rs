@@ -1,11 +1,12 @@
 //! The Orders sheet: its rows in, and their Status out.
 
+use super::order_rows::{OrderNames, read_order};
 use super::ticks::TickBox;
-use super::{Column, DropDownWords, Row, Table, TableWriter, WrittenColumn, blank, free_name, name, owned};
-use crate::engine::battle::{Grid, Setup, SideId, Square, Troops};
+use super::{Column, DropDownWords, Row, Table, TableWriter, WrittenColumn, blank, free_name, owned};
+use crate::engine::battle::{Position, SideId, Square};
 use crate::engine::commander::orders::{Allowance, Order, OrderAction, OrderStatus, TurnOptions};
 use crate::problem::Problems;
-use crate::words::{Worded, fold, name_key, pick, suggestion, worded};
+use crate::words::{Worded, fold, worded};
 use crate::xlsx::{self, Book, Content, Edit, NewCell};
 
 worded! {
@@ -26,7 +27,7 @@ impl Column for OrdersColumn {
     const OTHER_NAMES: &'static [&'static str] = &["Moves", "Commands", "Player Orders"];
     const IS_COMMONPLACE: bool = true;
     const IS_KEPT_UP: bool = true;
-    const HELP: &'static str = "One row for each order, carried out from the top. Wing, Move to and Target are squares, such as b2. Leave Status empty.";
+    const HELP: &'static str = "One row for each order, carried out from the top. Wing, Move to and Target are squares, such as b2; take and guard may name a place. Leave Status empty.";
     const NEEDED: &'static [&'static [Self]] =
         &[&[Self::Side, Self::Wing], &[Self::Wing, Self::Action], &[Self::MoveTo, Self::Target, Self::Action]];
 
@@ -88,9 +89,9 @@ const OVER: [&str; 8] = ["done", "lapsed", "cancel", "complete", "finished", "ca
 const ALSO_OVER: [&str; 9] = ["yes", "y", "x", "skip", "skipped", "ignore", "void", "scrapped", "withdrawn"];
 /// What players type for an order that is still to be carried out.
 #[rustfmt::skip]
-const WAITING: [&str; 15] = [
+const WAITING: [&str; 16] = [
     "waiting", "pending", "todo", "new", "open", "next", "ready", "notdone", "notyet", "no", "n", "planned", "ordered",
-    "queued", "active",
+    "queued", "active", "standing",
 ];
 
 /// An order that was waiting when the workbook was opened.
@@ -103,6 +104,8 @@ pub struct OrderRow {
     pub dragged: bool,
     /// Its Status cell is out of date: it was under way, or the turn that it was done in has been dropped.
     revived: bool,
+    /// What its Wing cell says. A standing order's follows the wing.
+    wing_as_typed: Option<Square>,
 }
 
 /// A wing that the player has moved on the board, to give it an order.
@@ -113,19 +116,6 @@ pub struct Drag {
     pub to: Square,
     /// Another of the side's wings stood in that square.
     pub joins: bool,
-}
-
-/// What the words of an order can stand for.
-#[derive(Clone, Copy)]
-pub struct OrderNames<'n> {
-    /// The sides and their allies.
-    pub nations: &'n [(String, SideId)],
-    /// Whose an order is if it does not say: the side that the player commands, if that is only one.
-    pub own: Option<SideId>,
-    /// The position, with the units that are still to come.
-    pub setup: &'n Setup,
-    pub troops: &'n Troops,
-    pub grid: &'n Grid,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -152,7 +142,7 @@ impl OrdersSheet {
         for row in self.table.iter().flat_map(Table::rows) {
             let status = row.text(words_column(&row));
             let is_spent = OrdersColumn::is_spent(&row);
-            let under_way = if is_spent { None } else { read_under_way(&status) };
+            let under_way = if is_spent { None } else { read_unfinished(&status) };
             let is_undone = undone.as_deref().is_some_and(|undone| status.split(';').next() == Some(undone));
             let is_unticked = words_column(&row) == OrdersColumn::InWords && !is_spent;
             let revived = under_way.is_some() || is_undone || (is_unticked && !status.is_empty());
@@ -160,17 +150,23 @@ impl OrdersSheet {
                 continue;
             }
             if let Some(order) = read_order(&row, names, problems) {
-                let order = Order { status: under_way, ..order };
-                self.rows.push(OrderRow { order, row: Some(row.number), dragged: false, revived });
+                // The player may have typed another Action over the one that the Status is about.
+                let fits =
+                    |status: &OrderStatus| matches!(status, OrderStatus::Standing { .. }) == order.action.is_standing();
+                let order = Order { status: under_way.filter(fits), ..order };
+                let wing_as_typed = order.wing;
+                self.rows.push(OrderRow { order, row: Some(row.number), dragged: false, revived, wing_as_typed });
             }
         }
     }
 
-    /// An order can be under way only in the turn that has been begun. Any other waits afresh.
-    pub fn go_on_in(&mut self, begun: Option<u16>) {
+    /// An order can be under way only in the turn that has been begun. Any other waits afresh, unless it is a
+    /// standing order whose wing is in the position that was `saved`.
+    pub fn go_on_in(&mut self, begun: Option<u16>, saved: Option<&Position>) {
         let under_way = begun.map(|turn| OrderStatus::UnderWay { turn });
         for OrderRow { order, .. } in &mut self.rows {
-            if order.status != under_way {
+            order.resume_in(saved);
+            if order.status != under_way && !order.is_in_force() {
                 order.status = None;
             }
         }
@@ -181,7 +177,7 @@ impl OrdersSheet {
         let is_for_wing = |order: &Order| {
             // The player may name the wing by its new square, unless another stood there.
             let names_wing = order.wing == Some(from) || (order.wing == Some(to) && !joins);
-            order.side == side && names_wing
+            order.side == side && names_wing && !order.action.is_standing()
         };
         let takes_the_move =
             |order: &Order| order.move_to.is_none_or(|square| square == to) && order.action.may_follow_move();
@@ -192,17 +188,8 @@ impl OrdersSheet {
                 row.dragged = true;
             }
             _ => {
-                let action = OrderAction::Assault;
-                let order = Order {
-                    side,
-                    wing: Some(from),
-                    move_to: Some(to),
-                    target: None,
-                    action,
-                    entrant: None,
-                    status: None,
-                };
-                self.rows.push(OrderRow { order, row: None, dragged: true, revived: false });
+                let order = Order { wing: Some(from), move_to: Some(to), ..Order::new(side, OrderAction::Assault) };
+                self.rows.push(OrderRow { order, row: None, dragged: true, revived: false, wing_as_typed: None });
             }
         }
     }
@@ -236,8 +223,7 @@ impl OrdersSheet {
                 let text = cell_text(&row.order, column, words.nations);
                 match tick_box_for(table, number).filter(|_| column == OrdersColumn::Status) {
                     Some(tick) => {
-                        let is_over = !matches!(row.order.status, None | Some(OrderStatus::UnderWay { .. }));
-                        writer.set_tick(number, column, tick.ticked(is_over), edit);
+                        writer.set_tick(number, column, tick.ticked(!row.order.is_waiting()), edit);
                         writer.set(number, OrdersColumn::InWords, text.into(), edit);
                     }
                     None => writer.set(number, column, text.into(), edit),
@@ -259,29 +245,36 @@ impl OrderRow {
     fn is_out_of_date(&self, column: OrdersColumn) -> bool {
         match column {
             OrdersColumn::Side => self.row.is_none(),
-            OrdersColumn::Wing | OrdersColumn::MoveTo => self.dragged,
+            OrdersColumn::Wing => self.dragged || self.order.wing != self.wing_as_typed,
+            OrdersColumn::MoveTo => self.dragged,
             OrdersColumn::Status => self.revived || self.order.status.is_some(),
             OrdersColumn::Target | OrdersColumn::Action | OrdersColumn::InWords => false,
         }
     }
 }
 
-/// What we write in a column. Target and Action are only ever the player's to fill in.
+/// What a column says of an order, so that the row reads back as the same one.
 fn cell_text(order: &Order, column: OrdersColumn, nations: &[String]) -> Option<String> {
     match column {
         OrdersColumn::Side => nations.get(order.side as usize).cloned(),
-        OrdersColumn::Wing => order.wing.map(|square| square.to_string()),
-        OrdersColumn::MoveTo => order.move_to.map(|square| square.to_string()),
+        OrdersColumn::Wing => order.addressee(),
+        OrdersColumn::MoveTo => match &order.remit.place {
+            Some((words, _)) => Some(words.to_string()),
+            None => order.move_to.map(|square| square.to_string()),
+        },
+        OrdersColumn::Target => order.target.map(|square| square.to_string()),
+        OrdersColumn::Action if order.action == OrderAction::default() => None,
+        OrdersColumn::Action => Some(order.action.to_string()),
         OrdersColumn::Status => order.status.as_ref().map(OrderStatus::to_string),
-        OrdersColumn::Target | OrdersColumn::Action | OrdersColumn::InWords => None,
+        OrdersColumn::InWords => None,
     }
 }
 
-/// The Status, if it is that of an order under way.
-fn read_under_way(text: &str) -> Option<OrderStatus> {
+/// The Status, if it is that of an order that is under way or standing.
+fn read_unfinished(text: &str) -> Option<OrderStatus> {
     let turn = text.rsplit(' ').next()?.parse().ok()?;
-    let status = OrderStatus::UnderWay { turn };
-    (fold(&status.to_string()) == fold(text)).then_some(status)
+    let statuses = [OrderStatus::UnderWay { turn }, OrderStatus::Standing { since: turn, units: Vec::new() }];
+    statuses.into_iter().find(|status| fold(&status.to_string()) == fold(text))
 }
 
 /// The column that says in words what became of the row's order.
@@ -308,107 +301,10 @@ fn tick_box_for(table: &Table<OrdersColumn>, number: u32) -> Option<TickBox> {
 fn check_status(table: &Table<OrdersColumn>, row: &Row<OrdersColumn>, problems: &mut Problems) {
     let status = row.text(OrdersColumn::Status);
     let is_waiting = status.is_empty() || WAITING.contains(&fold(&status).as_str());
-    if is_waiting || read_under_way(&status).is_some() || row.tick_box(OrdersColumn::Status).is_some() {
+    if is_waiting || read_unfinished(&status).is_some() || row.tick_box(OrdersColumn::Status).is_some() {
         return;
     }
     let cause = format!("\"{status}\" does not say whether this order is still to be carried out.");
     let message = format!("{cause} If it is, empty this cell; if not, type done.");
     table.edition().stop(row.place(OrdersColumn::Status), &message, problems);
-}
-
-impl OrderNames<'_> {
-    fn read_side(&self, text: &str) -> Result<SideId, String> {
-        let index = pick(&name(text)?, self.nations.iter().map(|(name, _)| name.as_str()), "one of the sides")?;
-        let (_, side) = self.nations[index];
-        Ok(side)
-    }
-
-    /// The name, the type or the Group of one of the side's units.
-    fn read_entrant(&self, text: &str, side: Option<SideId>) -> Result<String, String> {
-        let units = self.setup.units.iter().filter(|unit| side.is_none_or(|side| unit.side == side));
-        let known: Vec<&str> = units.flat_map(|unit| [&unit.name, &unit.group]).flatten().map(String::as_str).collect();
-        if self.troops.find(text).is_some() || known.iter().any(|other| name_key(other) == name_key(text)) {
-            return name(text);
-        }
-        let fix = "Give its name or its type, or nothing for whichever is next. The square goes under Move to.";
-        Err(format!("\"{text}\" does not say which unit is to enter. {fix}{}", suggestion(text, known)))
-    }
-
-    fn read_square(&self, text: &str) -> Result<Square, String> {
-        match Square::parse(text) {
-            Some(square) if self.grid.contains(square) => Ok(square),
-            _ => {
-                let corner = Square::new(self.grid.columns() - 1, self.grid.rows() - 1);
-                Err(format!("\"{text}\" is not a square of this field. Give one from a1 to {corner}."))
-            }
-        }
-    }
-}
-
-fn read_order(row: &Row<OrdersColumn>, names: OrderNames, problems: &mut Problems) -> Option<Order> {
-    let errors_before = problems.errors.len();
-    let side = match names.own {
-        Some(own) if row.is_empty(OrdersColumn::Side) => Some(own),
-        _ => row.need(OrdersColumn::Side, "the side whose order it is", problems, |text| names.read_side(text)),
-    };
-    let square = |text: &str| names.read_square(text);
-    let mut action = row.read(OrdersColumn::Action, problems, OrderAction::read).unwrap_or_default();
-    // With no wing, "attack" answers the question whether to attack or pass.
-    let square_columns = [OrdersColumn::Wing, OrdersColumn::MoveTo, OrdersColumn::Target];
-    if square_columns.iter().all(|column| row.is_empty(*column)) && fold(&row.text(OrdersColumn::Action)) == "attack" {
-        action = OrderAction::Roll;
-    }
-    let mut entrant = None;
-    let wing = match action {
-        OrderAction::Enter => {
-            entrant = row.read(OrdersColumn::Wing, problems, |text| names.read_entrant(text, side));
-            None
-        }
-        OrderAction::Pass | OrderAction::Roll | OrderAction::Commander | OrderAction::Reroll | OrderAction::Keep => {
-            row.read(OrdersColumn::Wing, problems, square)
-        }
-        _ => row.need(OrdersColumn::Wing, "the square that the wing stands in", problems, square),
-    };
-    let move_to = row.read(OrdersColumn::MoveTo, problems, square).filter(|to| Some(*to) != wing);
-    let side = side?;
-    let target = row.read(OrdersColumn::Target, problems, square);
-    if problems.errors.len() > errors_before {
-        return None;
-    }
-
-    let order = Order { side, wing, move_to, target, action, entrant, status: None };
-    if let Some((column, message)) = flaw_in(&order) {
-        problems.error(row.place(column), message);
-        return None;
-    }
-    Some(order)
-}
-
-/// The column to blame and what to say, if an order's cells do not go together.
-fn flaw_in(order: &Order) -> Option<(OrdersColumn, String)> {
-    use OrderAction::{Assault, Commander, Enter, Exit, Fire, Keep, Line, Pass, Reroll, Ring, Roll, Search};
-    let action = order.action;
-    let has_move = order.move_to.is_some();
-    let has_target = order.target.is_some();
-    Some(match action {
-        Assault if !has_move && !has_target => {
-            let fix = "Give a Move to or a Target, or the Action hold or pass.";
-            (OrdersColumn::Target, format!("This order says nothing to do. {fix}"))
-        }
-        Fire | Search if !has_target => {
-            (OrdersColumn::Target, format!("An order to {action} needs a Target. Give its square."))
-        }
-        Commander if !has_move && !has_target => {
-            (OrdersColumn::MoveTo, "Give the square of the unit that the commander is to join.".to_owned())
-        }
-        Pass | Roll | Search | Exit | Ring | Line | Reroll | Keep if has_move => (
-            OrdersColumn::MoveTo,
-            format!("The Action {action} cannot go with a move. Give the move a row of its own."),
-        ),
-        Pass | Roll | Exit | Enter | Ring | Line | Reroll | Keep if has_target => (
-            OrdersColumn::Target,
-            format!("The Action {action} cannot go with an attack. Give the attack a row of its own."),
-        ),
-        _ => return None,
-    })
 }

@@ -90,7 +90,10 @@ fn aid(sheet: &str, heading: &str) -> Option<Aid> {
             Text("4, 2/4 or 23+12+12. Empty is usual for its type. In Francesia, only for a type with Hits."),
         ),
         on(OrdersColumn::Side, SideNames("")),
-        on(OrdersColumn::Action, Tip("Empty is assault. Hold is an assault with no advance.")),
+        on(
+            OrdersColumn::Action,
+            Tip("Empty is assault. Hold is an assault with no advance. Take, guard and free last from turn to turn."),
+        ),
         on(KeyHeading::Shape, Tip("Its name in Excel's Shapes menu, such as oval, cloud or diamond.")),
         on(KeyHeading::Colour, Text("A name, or a hex value such as #2F5597.")),
         on(KeyHeading::Size, Tip("Large is longer than half a square.")),

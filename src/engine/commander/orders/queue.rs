@@ -18,6 +18,12 @@ pub(super) struct ActiveOrder {
     pub acted: bool,
 }
 
+impl ActiveOrder {
+    fn new(index: usize, at: Square) -> Self {
+        Self { index, at, moved: false, acted: false }
+    }
+}
+
 enum Readiness {
     /// For the wing in this square.
     Now(Square),
@@ -40,6 +46,9 @@ impl OrderQueue {
     }
 
     pub fn begin_turn(&mut self, position: &Position) {
+        if self.turn > 0 {
+            self.keep_up(position);
+        }
         self.orders = self.settled();
         self.active.clear();
         self.turn = position.turn.saturating_add(1);
@@ -48,7 +57,7 @@ impl OrderQueue {
             if matches!(order.status, Some(OrderStatus::UnderWay { .. })) {
                 order.status = None;
                 let at = order.wing.unwrap_or_default();
-                self.take_up(index, at);
+                self.active.push(ActiveOrder::new(index, at));
             }
         }
         let any_waits = self.orders.iter().any(|order| order.status.is_none());
@@ -74,14 +83,10 @@ impl OrderQueue {
 
     /// The side's first waiting order that may be about this unit's coming on. One that names it comes before any other.
     pub fn order_to_enter(&self, game: &Game, id: UnitId) -> Option<usize> {
-        let unit = game.scenario().describe_unit(game.position(), id);
-        let troops = &game.scenario().rules.troops;
+        let unit = game.position().unit(id);
         let closeness = |order: &Order| match &order.entrant {
-            Some(who) if unit.name.as_ref().is_some_and(|name| name_key(name) == name_key(who)) => Some(0),
-            Some(who) if troops.find(who) == Some(game.position().unit(id).kind) => Some(1),
-            Some(who) if unit.group.as_ref().is_some_and(|group| same(group, who)) => Some(2),
-            Some(_) => None,
-            None => Some(3),
+            Some(who) => closeness(game, id, who),
+            None => Some(u8::MAX),
         };
         let is_waiting = |order: &Order| order.side == unit.side && order.status.is_none();
         let orders = self.orders.iter().enumerate().filter(|(_, it)| it.action == OrderAction::Enter && is_waiting(it));
@@ -123,7 +128,7 @@ impl OrderQueue {
         orders
     }
 
-    fn waiting(&self, side: SideId) -> impl Iterator<Item = usize> {
+    pub fn waiting(&self, side: SideId) -> impl Iterator<Item = usize> {
         let is_waiting = move |index: &usize| {
             let order = &self.orders[*index];
             let is_taken_up = self.active.iter().any(|active| active.index == *index);
@@ -150,10 +155,9 @@ impl OrderQueue {
         self.orders[index].status = Some(OrderStatus::Lapsed { turn: self.turn, why });
     }
 
-    pub fn take_up(&mut self, index: usize, at: Square) -> ActiveOrder {
-        let active = ActiveOrder { index, at, moved: false, acted: false };
-        self.active.push(active);
-        active
+    pub fn take_up(&mut self, index: usize, at: Square) {
+        self.end_standing_at(self.orders[index].side, at);
+        self.active.push(ActiveOrder::new(index, at));
     }
 
     /// The order of the wing in this square, and not of one that has only joined it.
@@ -175,6 +179,7 @@ impl OrderQueue {
         let mut held: Vec<Square> = Vec::new();
         let taken_up = self.active.iter().map(|active| &self.orders[active.index]);
         let mut expected: Vec<Square> = taken_up.filter(|order| order.side == side).flat_map(leads_to).collect();
+        expected.extend(self.in_force(side).flat_map(|(_, order)| leads_to(order)));
         for index in self.waiting(side).collect::<Vec<_>>() {
             let order = &self.orders[index];
             let readiness = match order.wing {
@@ -219,7 +224,12 @@ impl OrderQueue {
         let is_in_melee = wing.front().is_some_and(|unit| position.is_in_melee(unit));
         let must_move = order.action == OrderAction::Exit || order.move_to.is_some_and(|to| to != square);
         let is_held_back = wing.is(WingMarks::WAITING) || (must_move && game.must_stand(wing));
-        if has_order || is_spent || is_in_melee || is_held_back {
+        let must_wait = if order.action.is_standing() {
+            self.active_at(order.side, square).is_some()
+        } else {
+            has_order || is_spent || is_in_melee || is_held_back
+        };
+        if must_wait {
             return Readiness::Later;
         }
         if wing.troops() == 0 && game.settings().commanders {
@@ -267,6 +277,9 @@ impl OrderQueue {
     /// Notes what the wings did. The rules do not ask about a choice that is forced, so this is the only sure way.
     /// While the recorded start of a turn is replayed, only the orders that were under way in it are followed.
     pub fn follow(&mut self, event: Event, is_replayed: bool) {
+        if !is_replayed {
+            self.follow_standing(event);
+        }
         let is_under_way = |side, from| self.active_at(side, from).is_some();
         match event {
             Event::Move { side, from, .. } | Event::Attack { side, from, .. } | Event::Search { side, from, .. }
@@ -327,9 +340,23 @@ impl OrderQueue {
 }
 
 /// The squares where an order may leave its wing.
-fn leads_to(order: &Order) -> impl Iterator<Item = Square> + use<> {
+fn leads_to(order: &Order) -> impl Iterator<Item = Square> {
     let advance = if order.action == OrderAction::Assault { order.target } else { None };
-    [order.move_to, advance].into_iter().flatten()
+    [order.move_to, advance].into_iter().flatten().chain(order.place().iter().copied())
+}
+
+/// How nearly a word means the unit: 0 if it is its name, 1 its type, and 2 its Group or its nation.
+pub(super) fn closeness(game: &Game, id: UnitId, who: &str) -> Option<u8> {
+    let unit = game.scenario().describe_unit(game.position(), id);
+    if unit.name.is_some_and(|name| name_key(&name) == name_key(who)) {
+        Some(0)
+    } else if game.scenario().rules.troops.find(who) == Some(game.position().unit(id).kind) {
+        Some(1)
+    } else if unit.group.is_some_and(|group| same(&group, who)) || same(&unit.nation, who) {
+        Some(2)
+    } else {
+        None
+    }
 }
 
 /// The unit that an order sends the commander to.

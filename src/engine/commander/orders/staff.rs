@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU16, Ordering};
 
+use super::dispositions::Dispositions;
 use super::queue::{OrderQueue, attack, work};
 use super::turn_options::{entry_options, wing_options};
 use super::{Allowance, Order, OrderAction, PendingReroll, Policy, Rerolls, TurnOptions, WingOptions};
@@ -106,7 +107,7 @@ impl Staff {
         }
     }
 
-    /// The choice that the side's orders make, or `None` where that is left to its commander.
+    /// The choice that the side's orders make, or `None` where that is left to its standing orders or its commander.
     fn by_orders(&mut self, game: &Game, decision: Decision) -> Result<Option<Choice>, Stop> {
         let Decision { side, question, .. } = decision;
         let is_player = self.commanders[side] == Commander::Player;
@@ -118,14 +119,17 @@ impl Staff {
                 return Ok(None);
             }
             // An event's free activation must not carry a wing away from where its orders expect it.
-            Question::Move { .. } | Question::Engage { .. } if self.goes[side].allowed.is_none() => {
-                let must_stay = is_player || self.queue.has_waiting(side);
+            Question::Move { wing } | Question::Engage { wing } if self.goes[side].allowed.is_none() => {
+                let lacks_orders = is_player && self.queue.standing_at(game, side, wing).is_none();
+                let must_stay = lacks_orders || self.queue.has_waiting(side);
                 return Ok(must_stay.then_some(Choice::Stay));
             }
             Question::Move { wing } | Question::Engage { wing } => Some(wing),
             _ => None,
         };
         if self.goes[side].ordered.is_none() {
+            self.queue.take_up_standing(game, side);
+            self.goes[side].begun = self.queue.has_new_standing(side);
             let is_ready = self.is_ready(game, decision, acting);
             if let Some(index) = self.queue.order_to_roll(side) {
                 if matches!(question, Question::Initiative { .. }) {
@@ -134,10 +138,12 @@ impl Staff {
                 }
                 self.queue.lapse(index, "there was no command die to roll".to_owned());
             }
-            if is_player && !is_ready {
+            let can_go_on = is_ready || self.goes[side].begun || self.queue.is_self_reliant(game, side);
+            if is_player && !can_go_on {
                 return self.ask_for_orders(game, decision, acting).map(Some);
             }
-            self.goes[side].ordered = Some(self.queue.has_waiting(side));
+            self.goes[side].ordered =
+                Some(if self.queue.has_standing(side) { is_ready } else { self.queue.has_waiting(side) });
         }
         if self.goes[side].ordered == Some(true) { Ok(self.obey(game, decision)) } else { Ok(None) }
     }
@@ -155,6 +161,11 @@ impl Staff {
                 }
             }
         }
+        if let Some(order) = self.queue.standing_for_entrant(game, unit) {
+            let steps = |from| order.place().iter().map(|to| game.distance(from, *to)).min();
+            let ways_in = decision.choices.iter().filter_map(|choice| Some((steps(choice.square()?)?, *choice)));
+            return Ok(ways_in.min_by_key(|(steps, _)| *steps).map(|(_, choice)| choice));
+        }
         if self.commanders[decision.side] != Commander::Player {
             return Ok(None);
         }
@@ -170,7 +181,9 @@ impl Staff {
 
     /// Whether the side has an order that can be done now.
     fn is_ready(&mut self, game: &Game, decision: Decision, acting: Option<Square>) -> bool {
-        while let Some((index, _)) = self.queue.next(game, decision.side, acting, |_, _| true) {
+        while let Some((index, _)) =
+            self.queue.next(game, decision.side, acting, |order, _| !order.action.is_standing())
+        {
             if !(must_act(decision) && self.queue.orders[index].is_idle()) {
                 return true;
             }
@@ -179,7 +192,30 @@ impl Staff {
         false
     }
 
+    /// What the single orders say. Where they say nothing, so does the side, unless it has standing orders.
     fn obey(&mut self, game: &Game, decision: Decision) -> Option<Choice> {
+        let side = decision.side;
+        let choice = self.by_single_orders(game, decision)?;
+        let is_unsaid = match decision.question {
+            Question::Move { wing } | Question::Engage { wing } => self.queue.active_at(side, wing).is_none(),
+            Question::Direction => !self.goes[side].begun,
+            _ => matches!(choice, Choice::Pass | Choice::Done),
+        };
+        let has_passed = self.goes[side].ended && !self.goes[side].begun;
+        if is_unsaid && !has_passed && self.queue.has_standing(side) { None } else { Some(choice) }
+    }
+
+    fn by_standing_orders(&self, game: &Game, decision: Decision, moment: DecisionPoint) -> Option<Choice> {
+        let side = decision.side;
+        if !self.queue.has_standing(side) {
+            return None;
+        }
+        let commander = self.commanders[side];
+        let has_the_rest = commander != Commander::Player && self.goes[side].ordered != Some(true);
+        Dispositions::new(game, &self.queue, side, commander, has_the_rest, moment).decide(decision)
+    }
+
+    fn by_single_orders(&mut self, game: &Game, decision: Decision) -> Option<Choice> {
         let Decision { side, question, choices } = decision;
         match question {
             Question::Initiative { .. } => {
@@ -250,8 +286,8 @@ impl Staff {
         suits: impl Fn(&Order, Square) -> bool,
     ) -> Option<(usize, Square)> {
         while !self.goes[side].ended {
-            let (index, square) =
-                self.queue.next(game, side, acting, |order, at| order.is_idle() || suits(order, at))?;
+            let is_next = |order: &Order, at| order.is_idle() || (!order.action.is_standing() && suits(order, at));
+            let (index, square) = self.queue.next(game, side, acting, is_next)?;
             let order = &self.queue.orders[index];
             if !order.is_idle() {
                 return Some((index, square));
@@ -311,7 +347,12 @@ impl Staff {
             Allowance::Entry(unit) => entry_options(game, unit, decision.choices),
             _ => Vec::new(),
         };
+        let mut without_orders = Vec::new();
+        if self.queue.has_standing(decision.side) {
+            without_orders.extend(self.queue.without_standing(game, decision.side));
+        }
         let options = TurnOptions {
+            without_orders,
             entries,
             turn: self.queue.turn,
             side: decision.side,
@@ -331,6 +372,7 @@ impl Staff {
         let Decision { side, question, .. } = decision;
         let asks = self.commanders[side] == Commander::Player && self.policies[side].rerolls == Rerolls::Ask;
         match question {
+            Question::Reroll { .. } if self.queue.is_self_reliant(game, side) => Ok(choice),
             Question::Reroll { wing, target, score, .. } if asks && choice == Choice::Reroll => {
                 if let Some(answer) = self.queue.answer(side) {
                     return Ok(answer);
@@ -350,11 +392,13 @@ fn must_act(decision: Decision) -> bool {
 impl Players for Staff {
     fn decide(&mut self, game: &Game, decision: Decision, moment: DecisionPoint) -> Result<Choice, Stop> {
         self.live = true;
+        self.queue.keep_up(game.position());
         let choice = match self.by_orders(game, decision)? {
             Some(ordered) if decision.choices.contains(&ordered) => ordered,
             _ => {
-                let commanders_choice = self.commanders[decision.side].decide(game, decision, moment);
-                self.policies[decision.side].overrule(decision, commanders_choice)
+                let by_commander = || self.commanders[decision.side].decide(game, decision, moment);
+                let choice = self.by_standing_orders(game, decision, moment).unwrap_or_else(by_commander);
+                self.policies[decision.side].overrule(decision, choice)
             }
         };
         self.confirm(game, decision, choice)

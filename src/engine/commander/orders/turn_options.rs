@@ -36,6 +36,8 @@ pub struct TurnOptions {
     pub heard: Vec<RolledEvent>,
     pub so_far: Vec<LogRow>,
     pub wings: Vec<WingOptions>,
+    /// If any of the side's wings has a standing order, those that have none.
+    pub without_orders: Vec<Square>,
     /// If a unit is to come on: that one, and then those of its side that may follow it in this turn.
     pub entries: Vec<EntryOptions>,
 }
@@ -79,7 +81,7 @@ pub(super) fn entry_options(game: &Game, first: UnitId, choices: &[Choice]) -> V
 }
 
 /// The wings that could still do something in this turn. `acting` has been activated but has not yet moved.
-pub(super) fn wing_options(game: &Game, side: SideId, acting: Option<Square>) -> Vec<WingOptions> {
+pub fn wing_options(game: &Game, side: SideId, acting: Option<Square>) -> Vec<WingOptions> {
     let mut wings = Vec::new();
     for &square in game.position().wings(side) {
         let is_assigned = game.position().wing(square).is(WingMarks::ASSIGNED);

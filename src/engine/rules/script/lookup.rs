@@ -352,7 +352,12 @@ impl<'b> Lookup<'b> {
 impl Ruleset {
     /// The squares of a place, in reading order. `side` is whose own edge it would mean.
     pub fn squares_of(&self, place: &Place, setup: &Setup, side: Option<SideId>) -> Result<Vec<Square>, String> {
-        Ok(Lookup::new(self, setup).place(place, side, ANY_LINK)?.squares)
+        Ok(self.locality_of(place, setup, side)?.squares)
+    }
+
+    /// The same, with its name.
+    pub fn locality_of(&self, place: &Place, setup: &Setup, side: Option<SideId>) -> Result<Locality, String> {
+        Lookup::new(self, setup).place(place, side, ANY_LINK)
     }
 }
 
