@@ -8,10 +8,11 @@ mod ground;
 mod layout;
 mod legend;
 mod losses;
-#[cfg(any(test, feature = "page"))]
 mod overlay;
 mod plan;
 mod regions;
+#[cfg(any(test, feature = "page"))]
+mod signs;
 mod stakes;
 #[cfg(test)]
 mod tests;
@@ -25,8 +26,9 @@ use crate::engine::battle::{Setup, SideId, Square};
 use crate::engine::rules::{Event, Loss, Ruleset};
 use layout::MapLayout;
 use legend::LegendItems;
+pub use overlay::{FramedMap, SquareShape};
 #[cfg(any(test, feature = "page"))]
-pub use overlay::{FramedMap, SquareShape, counter_sign, terrain_sign};
+pub use signs::{counter_sign, terrain_sign};
 use wings::WingDrawing;
 
 const MARGIN: f32 = 14.0;

@@ -1,15 +1,12 @@
-//! What the page needs to lay buttons over a map, and the small pictures on its editor's buttons.
+//! What the page needs to lay buttons over a map.
 
-use super::legend::LegendSign;
-use super::{BattleMap, LegendKind, ground};
-use crate::engine::battle::{Ground, Setup, UnitSetup};
-use crate::engine::rules::Ruleset;
-use crate::report::Scenery;
-use crate::report::picture::{Area, Canvas, CanvasPoint, Picture, WIDTH, point};
+use super::{BattleMap, LegendKind};
+use crate::report::picture::{Area, CanvasPoint, Picture, WIDTH, point};
 
 pub struct FramedMap {
     pub picture: Picture,
     /// The left, top, width and height of the field, as shares of the picture's own width and height.
+    #[cfg(any(test, feature = "page"))]
     pub frame: [f32; 4],
     /// The picture's width for each of its height.
     pub proportion: f32,
@@ -32,6 +29,7 @@ impl BattleMap<'_> {
     }
 
     /// The field alone, with its letters and numbers.
+    #[cfg(any(test, feature = "page"))]
     pub fn draw_bare(&self) -> FramedMap {
         self.framed(LegendKind::Bare)
     }
@@ -54,7 +52,13 @@ impl BattleMap<'_> {
             let corners = corners.into_iter().map(|corner| shares(corner - bounds.corner, bounds.size)).collect();
             squares.push(SquareShape { frame: frame(bounds), corners });
         }
-        FramedMap { picture, frame: frame(layout.field), proportion: WIDTH / height, squares }
+        FramedMap {
+            picture,
+            #[cfg(any(test, feature = "page"))]
+            frame: frame(layout.field),
+            proportion: WIDTH / height,
+            squares,
+        }
     }
 }
 
@@ -70,32 +74,4 @@ fn bounds(corners: &[CanvasPoint]) -> Area {
 
 fn shares(part: CanvasPoint, whole: CanvasPoint) -> [f32; 2] {
     [part.x / whole.x, part.y / whole.y].map(|share| (share * 10_000.0).round() / 10_000.0)
-}
-
-/// A square SVG picture of the terrain, as a map's key has it.
-pub fn terrain_sign(terrain: Ground) -> String {
-    let mut canvas = Canvas::default();
-    canvas.define(ground::SYMBOLS);
-    LegendSign::Terrain(terrain).draw(&mut canvas, point(11.0, 11.0));
-    canvas.finish_sign(point(22.0, 22.0))
-}
-
-/// An SVG picture of the counter that the unit has, or would have, on this battle's map.
-pub fn counter_sign(setup: &Setup, rules: &Ruleset, unit: &UnitSetup) -> String {
-    // A type has its letter only if it is in the battle.
-    let mut setup = setup.clone();
-    setup.units.push(unit.clone());
-    let map = BattleMap {
-        title: "",
-        moment: "",
-        setup: &setup,
-        rules,
-        scenery: &Scenery::default(),
-        events: &[],
-        losses: &[],
-    };
-    let counter = super::MapLayout::new(&map, 0.0).counter(unit);
-    let mut canvas = Canvas::default();
-    LegendSign::Counter(counter).draw(&mut canvas, point(17.0, 11.0));
-    canvas.finish_sign(point(34.0, 22.0))
 }

@@ -125,11 +125,16 @@ impl<'t> Atlas<'t> {
     }
 
     /// A province's outline on the page, as an SVG path, for a front end to lay something over it.
-    #[cfg(any(test, feature = "page"))]
     pub fn outline(&self, province: usize) -> String {
         let points = self.regions[province].outline().step_by(2).map(|at| self.on_page(at));
         let points = points.map(|at| point(at.x.clamp(MARGIN, WIDTH - MARGIN), at.y.clamp(HEAD, HEAD + self.depth)));
         format!("{}z", path(points))
+    }
+
+    /// Where its name and its army stand on the page.
+    pub fn heart(&self, province: usize) -> [f32; 2] {
+        let CanvasPoint { x, y } = self.on_page(self.regions[province].heart);
+        [x, y]
     }
 
     /// The width and height of each picture.

@@ -124,7 +124,8 @@ pub fn draw_over_names(canvas: &mut Canvas, atlas: &Atlas, scene: &Scene) {
     let pen = Pen::new(Typeface::Label, 7.5).anchored(Anchor::Middle).haloed();
     for map_army in &scene.armies {
         let post = army_post(atlas, map_army.at);
-        draw_badge(canvas, atlas.theatre, map_army.realm, post, 1.0, &map_army.units.to_string());
+        let figure = format!("{}{}", if scene.is_rough(map_army) { "~" } else { "" }, map_army.units);
+        draw_badge(canvas, atlas.theatre, map_army.realm, post, 1.0, &figure);
         let tag = FittedName::of(canvas, army_tag(&map_army.army), pen, 62.0, 6.5);
         tag.write(canvas, atlas, post + point(0.0, 18.5));
     }
@@ -221,7 +222,7 @@ pub fn draw_legend(canvas: &mut Canvas, atlas: &Atlas, scene: &Scene, top: f32) 
     }
 
     let rows = realms.len().div_ceil(columns);
-    draw_signs(canvas, atlas, top + 2.0 + LEGEND_ROW * rows as f32);
+    draw_signs(canvas, atlas, scene, top + 2.0 + LEGEND_ROW * rows as f32);
     if has_strongholds(theatre) {
         draw_signs_of_strongholds(canvas, top + LEGEND_ROW * (rows + 1) as f32);
     }
@@ -238,7 +239,7 @@ fn draw_signs_of_strongholds(canvas: &mut Canvas, y: f32) {
     }
 }
 
-fn draw_signs(canvas: &mut Canvas, atlas: &Atlas, y: f32) {
+fn draw_signs(canvas: &mut Canvas, atlas: &Atlas, scene: &Scene, y: f32) {
     let pen = Pen::new(Typeface::Italic, 9.5).coloured(SOFT_INK);
     let mut at = point(26.0, y);
     let mut signs = vec![("centre", "centre"), ("swords", "battle")];
@@ -264,7 +265,8 @@ fn draw_signs(canvas: &mut Canvas, atlas: &Atlas, y: f32) {
         at = label_sign(canvas, at, words, pen);
     }
 
-    canvas.write("An army shows its units.", point(WIDTH - 14.0, y), pen.anchored(Anchor::End));
+    let figures = if scene.rough_but_for.is_some() { "~6 is about 6 units." } else { "An army shows its units." };
+    canvas.write(figures, point(WIDTH - 14.0, y), pen.anchored(Anchor::End));
 }
 
 /// Writes beside the sign that is at `at`, and gives the place for the next.

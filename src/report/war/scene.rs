@@ -3,6 +3,7 @@
 use crate::campaign::war::map::{MapArmy, MapOrder, MapWar, March, MarchOutcome, Season, Theatre, ValidOrder};
 use crate::campaign::{Campaign, CampaignState};
 use crate::sorting::ColdSort;
+use crate::words::counted;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MarchStroke {
@@ -31,6 +32,8 @@ pub struct Scene {
     pub capitals: Vec<Option<usize>>,
     /// The fortresses that are besieged.
     pub sieges: Vec<usize>,
+    /// In fog, the realm whose view it is. The sizes of all others' armies are rough.
+    pub rough_but_for: Option<usize>,
 }
 
 impl Scene {
@@ -58,6 +61,7 @@ impl Scene {
             battles: Vec::new(),
             capitals: theatre.capitals(map),
             sieges: besieged(theatre, map, next),
+            rough_but_for: None,
         }
     }
 
@@ -82,7 +86,17 @@ impl Scene {
             battles: fought_over(&campaign.state, theatre, number, season),
             capitals: theatre.capitals(map),
             sieges: besieged(theatre, map, number),
+            rough_but_for: None,
         }
+    }
+
+    pub(super) fn is_rough(&self, army: &MapArmy) -> bool {
+        self.rough_but_for.is_some_and(|realm| realm != army.realm)
+    }
+
+    /// `6 units`, or `about 6 units`.
+    pub fn size_told(&self, army: &MapArmy) -> String {
+        format!("{}{}", if self.is_rough(army) { "about " } else { "" }, counted(army.units, "unit"))
     }
 
     pub(super) fn has_army_in(&self, province: usize) -> bool {
