@@ -29,6 +29,7 @@ pub mod odds;
 #[cfg(any(test, feature = "page"))]
 pub mod page;
 pub mod play;
+mod posting;
 mod reading;
 mod verify;
 mod war;
@@ -45,6 +46,7 @@ pub use field::{FieldView, SquareView};
 pub use memory::MemoryStore;
 #[cfg(any(test, feature = "page"))]
 pub use new_battle::{BattleStart, NewBattle, NewBattleChoices};
+pub use posting::PostingSteps;
 pub use reading::BattleReading;
 pub use verify::Verification;
 pub use war::{OrdersWanted, WarNews, WarScore};
@@ -58,7 +60,7 @@ pub use crate::engine::commander::Commander;
 pub use crate::engine::rules::Preset;
 pub use crate::file_name::{FileName, TURN};
 pub use crate::problem::{Asked, Error, Problem};
-pub use crate::report::{Format, ImageFormat, Voice, WriteUpOptions};
+pub use crate::report::{Format, ImageFormat, Outlet, Voice, WriteUpOptions};
 pub use crate::store::{Overwrite, Store};
 pub use crate::words::{Worded, counted, is_control, listed, printable, whole_number};
 pub use crate::workbook::board::{Hue, Medium};

@@ -1,7 +1,8 @@
 //! A write-up on its way into a folder.
 
+use super::posting::{self, PostingSteps};
 use super::{Error, FileName, OpenBattle, OpenCampaign, Overwrite, Problem, Store, Voice, Workers, WriteUpOptions};
-use crate::report::{self, FileSink, ReportSubject, WrittenReport};
+use crate::report::{self, Document, FileSink, ReportSubject, WrittenReport};
 use crate::store::StagedFiles;
 use crate::workbook::WorkbookBattle;
 
@@ -17,6 +18,11 @@ view! {
         pub output: String,
         /// The pictures that it shows, by their paths from it.
         pub pictures: Vec<String>,
+        /// If it is a post for some outlet.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub posting: Option<PostingSteps>,
+        #[serde(skip)]
+        pub document: Document,
         #[serde(skip)]
         pub warnings: Vec<Problem>,
         /// Each voice that it could have been written in: what to ask for, and what that is.
@@ -36,7 +42,10 @@ impl OpenCampaign<'_> {
 impl WriteUp {
     /// The file of the write-up itself.
     pub fn name(&self) -> FileName {
-        self.folder.join(self.options.format.file_name())
+        self.folder.join(match self.options.outlet {
+            Some(outlet) => outlet.file_name(),
+            None => self.options.format.file_name(),
+        })
     }
 
     pub fn of_battle(
@@ -87,12 +96,19 @@ impl WriteUp {
         if store.is_folder(&self.folder) {
             store.check(&self.name(), self.overwrite)?;
         }
-        let WrittenReport { pictures, warnings } = write(&mut |name, bytes| {
+        let add = &mut |name: &str, bytes: &[u8]| {
             let name = self.folder.join(name);
             files.folder(&name.folder())?;
             // The maps are there already when a battle is written up in a second format.
             if store.holds(&name, bytes) { Ok(()) } else { files.add(&name, bytes, self.overwrite) }
-        })?;
-        Ok(SavedWriteUp { output: self.name().to_string(), pictures, warnings, voices: Vec::new() })
+        };
+        let (WrittenReport { document, pictures, warnings }, posting) = match self.options.outlet {
+            Some(outlet) => {
+                let (written, steps) = posting::write_post(write, outlet, self.options.image_base.as_deref(), add)?;
+                (written, Some(steps))
+            }
+            None => (write(add)?, None),
+        };
+        Ok(SavedWriteUp { output: self.name().to_string(), pictures, posting, document, warnings, voices: Vec::new() })
     }
 }

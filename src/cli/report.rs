@@ -5,8 +5,8 @@ use std::num::NonZeroU32;
 use super::progress::{WatchedThreads, meanwhile};
 use super::{Done, console, flags};
 use crate::app::{
-    FileName, Format, OpenBattle, OpenCampaign, Overwrite, SavedWriteUp, Store, Voice, Worded, WriteUp, WriteUpOptions,
-    counted,
+    FileName, Format, OpenBattle, OpenCampaign, Outlet, Overwrite, PostingSteps, SavedWriteUp, Store, Voice, Worded,
+    WriteUp, WriteUpOptions, counted,
 };
 use crate::native::Disk;
 
@@ -17,7 +17,10 @@ pub struct ReportArgs {
     /// The folder for the write-up, its maps and the CSV files [default: FILE-report, beside the workbook]
     #[arg(short, long, value_name = "DIR")]
     output: Option<FileName>,
-    /// html for a blog, markdown, or bbcode for a forum
+    /// Write only a post to paste, and its pictures: for wordpress, blogger, forum, markdown, html or email
+    #[arg(long = "for", value_name = "PLACE", value_parser = Outlet::read, conflicts_with = "format")]
+    outlet: Option<Outlet>,
+    /// html, markdown or bbcode
     #[arg(long, value_name = "FORMAT", default_value = "html", value_parser = Format::read)]
     format: Format,
     /// historian, plain, or a side's name for a dispatch from its commander
@@ -51,6 +54,7 @@ pub struct ReportArgs {
 pub fn run(args: ReportArgs) -> Done {
     let options = WriteUpOptions {
         format: args.format,
+        outlet: args.outlet,
         voice: Voice::read(&args.voice),
         dice_notes: !args.no_dice,
         every_turn: args.every_turn,
@@ -58,7 +62,11 @@ pub fn run(args: ReportArgs) -> Done {
         runs: args.runs,
         separator: args.csv.separator(),
     };
-    let folder = args.output.clone().unwrap_or_else(|| args.file.beside(&format!("{}-report", args.file.stem())));
+    let mut usual_folder = format!("{}-report", args.file.stem());
+    if let Some(outlet) = args.outlet {
+        usual_folder += &format!("-{outlet}");
+    }
+    let folder = args.output.clone().unwrap_or_else(|| args.file.beside(&usual_folder));
     let write_up = WriteUp { folder, options, overwrite: Overwrite::forced(args.force) };
 
     let reading = args.reading.options();
@@ -84,6 +92,8 @@ pub fn run(args: ReportArgs) -> Done {
     console::warn(&written.warnings);
     if args.json.json {
         console::json(&written);
+    } else if let (Some(outlet), Some(posting)) = (args.outlet, &written.posting) {
+        tell_how_to_post(&written, posting, outlet);
     } else {
         tell(&written, args.image_base.as_deref());
     }
@@ -97,16 +107,29 @@ fn warn_of_unfought(command: &str) {
 
 fn tell(SavedWriteUp { output, pictures, .. }: &SavedWriteUp, image_base: Option<&str>) {
     console::say(format_args!("Wrote {output}, with its maps and CSV files beside it."));
-    if pictures.is_empty() {
+    let Some(base) = image_base else {
+        console::say("To post it, run this again with --for wordpress, blogger, forum, markdown, html or email.");
         return;
+    };
+    if !pictures.is_empty() {
+        console::say(format_args!("Upload the {} that it shows to {base}:", counted(pictures.len() as u64, "picture")));
+        list(pictures);
     }
-    let count = counted(pictures.len() as u64, "picture");
-    console::say(match image_base {
-        Some(base) => format!("Upload the {count} that it shows to {base}:"),
-        None => {
-            format!("To post it, upload the {count} that it shows, and run this again with --image-base URL --force:")
-        }
-    });
+}
+
+fn tell_how_to_post(SavedWriteUp { output, pictures, .. }: &SavedWriteUp, posting: &PostingSteps, outlet: Outlet) {
+    let opener = if outlet.takes_pictures() { "a browser" } else { "a text editor" };
+    console::say(format_args!("Wrote {output}. Open it in {opener}, select all of it, and copy."));
+    for step in &posting.steps {
+        console::say(step);
+    }
+    if posting.needs_upload {
+        list(pictures);
+    }
+    console::say(format_args!("Its title, which is not in the text: {}", posting.title));
+}
+
+fn list(pictures: &[String]) {
     for name in pictures {
         console::say(format_args!("  {name}"));
     }

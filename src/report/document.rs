@@ -6,6 +6,15 @@ pub struct Document {
     pub blocks: Vec<Block>,
 }
 
+impl Document {
+    pub fn figures(&self) -> impl Iterator<Item = &CaptionedPicture> {
+        self.blocks.iter().filter_map(|block| match block {
+            Block::Figure(figure) => Some(figure),
+            _ => None,
+        })
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Block {
     Heading(String),
@@ -47,14 +56,16 @@ pub struct CaptionedPicture {
 }
 
 impl CaptionedPicture {
-    /// Where the picture is: beside the write-up, or at the address to which it was uploaded.
-    pub fn address(&self, image_base: Option<&str>) -> String {
-        let Some(base) = image_base else { return self.path.clone() };
-        let base = percent_encoded(base.trim());
-        let joint = if base.is_empty() || base.ends_with(['/', '=']) { "" } else { "/" };
-        let file_name = self.path.rsplit('/').next().unwrap_or_default();
-        format!("{base}{joint}{file_name}")
+    pub fn file_name(&self) -> &str {
+        self.path.rsplit('/').next().unwrap_or_default()
     }
+}
+
+/// The address of a file that has been uploaded to the folder at `base`.
+pub fn address_under(base: &str, file_name: &str) -> String {
+    let base = percent_encoded(base.trim());
+    let joint = if base.is_empty() || base.ends_with(['/', '=']) { "" } else { "/" };
+    format!("{base}{joint}{file_name}")
 }
 
 /// With nothing left in it that could end an address in any format.
@@ -77,8 +88,8 @@ mod tests {
     #[test]
     fn an_uploaded_picture_is_known_by_its_name_and_cannot_break_out_of_its_address() {
         let figure = CaptionedPicture { path: "1-ford/ford-end.png".to_owned(), caption: String::new() };
-        assert_eq!(figure.address(None), "1-ford/ford-end.png");
-        assert_eq!(figure.address(Some("https://example.org/up/")), "https://example.org/up/ford-end.png");
-        assert_eq!(figure.address(Some("/my maps (é)\"]")), "/my%20maps%20%28%C3%A9%29%22%5D/ford-end.png");
+        let address = |base| address_under(base, figure.file_name());
+        assert_eq!(address("https://example.org/up/"), "https://example.org/up/ford-end.png");
+        assert_eq!(address("/my maps (é)\"]"), "/my%20maps%20%28%C3%A9%29%22%5D/ford-end.png");
     }
 }

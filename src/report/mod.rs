@@ -14,6 +14,7 @@ mod map;
 mod markup;
 mod palette;
 mod picture;
+mod post;
 mod scenery;
 mod story;
 #[cfg(test)]
@@ -24,6 +25,7 @@ use std::collections::BTreeSet;
 use std::num::NonZeroU32;
 
 pub use campaign::write_campaign;
+pub use document::Document;
 pub use format::Format;
 pub use illustrations::orders_map;
 pub use map::board_map;
@@ -32,6 +34,7 @@ pub use picture::has_letter;
 pub use picture::{ImageFormat, Picture};
 #[cfg(any(feature = "native", feature = "page"))]
 pub use picture::{TextOutline, Typeface};
+pub use post::{Outlet, Post, PostedPicture};
 pub use scenery::Scenery;
 pub use story::voice::Voice;
 #[cfg(any(test, feature = "page"))]
@@ -49,7 +52,6 @@ use crate::workbook::export::{self, Separator};
 use crate::workbook::{Note, WorkbookBattle};
 use crate::workers::Workers;
 use chances::ChancesByTurn;
-use document::{Block, Document};
 use illustrations::Illustration;
 use story::Story;
 use story::saga::{BattleMemory, CampaignContext};
@@ -113,6 +115,8 @@ impl<'b> ReportSubject<'b> {
 #[derive(Clone, Debug)]
 pub struct WriteUpOptions {
     pub format: Format,
+    /// Where it is going, if all that is wanted is a post to paste there.
+    pub outlet: Option<Outlet>,
     pub voice: Voice,
     pub dice_notes: bool,
     /// Tell each turn in full, with its map.
@@ -128,6 +132,7 @@ impl Default for WriteUpOptions {
     fn default() -> Self {
         Self {
             format: Format::default(),
+            outlet: None,
             voice: Voice::default(),
             dice_notes: true,
             every_turn: false,
@@ -140,6 +145,7 @@ impl Default for WriteUpOptions {
 
 #[derive(Clone, Debug)]
 pub struct WrittenReport {
+    pub document: Document,
     /// The pictures that it shows, by their paths from it.
     pub pictures: Vec<String>,
     pub warnings: Vec<Problem>,
@@ -173,7 +179,11 @@ fn write_as(
     let task = task_name(subject, "weighing each turn");
     let chances = ChancesByTurn::sample(subject.chronicle, subject.commanders, options.runs, workers, &task);
     let Story { document, illustrations, memory, .. } = story::tell(subject, options, writer, &chances);
-    write_pictures(subject, illustrations.into_iter().collect(), &chances, workers, add)?;
+    let mut wanted: BTreeSet<Illustration> = illustrations.into_iter().collect();
+    if options.outlet.is_none() && subject.chronicle.latest.position().turn <= MOST_TURNS_MAPPED {
+        wanted.extend(course::turns(subject.chronicle).map(|played| Illustration::Turn(played.turn.number)));
+    }
+    write_pictures(subject, wanted, &chances, workers, add)?;
     Ok((write_document(&document, options, add)?, memory))
 }
 
@@ -182,7 +192,6 @@ fn task_name(subject: &ReportSubject, doing: &str) -> String {
     format!("{}: {doing}", story::wording::tidy(subject.title))
 }
 
-/// Makes the pictures that the write-up shows and, unless the battle was long, a map of every turn.
 fn write_pictures(
     subject: &ReportSubject,
     mut wanted: BTreeSet<Illustration>,
@@ -190,9 +199,6 @@ fn write_pictures(
     workers: &dyn Workers,
     add: FileSink,
 ) -> Result<(), Error> {
-    if subject.chronicle.latest.position().turn <= MOST_TURNS_MAPPED {
-        wanted.extend(course::turns(subject.chronicle).map(|played| Illustration::Turn(played.turn.number)));
-    }
     let has_film = wanted.remove(&Illustration::Film);
     let frames = if has_film { illustrations::frames(subject) } else { Vec::new() };
     let stills: Vec<Illustration> = wanted.into_iter().collect();
@@ -217,14 +223,8 @@ fn write_pictures(
 fn write_document(document: &Document, options: &WriteUpOptions, add: FileSink) -> Result<WrittenReport, Error> {
     let text = options.format.render(document, options.image_base.as_deref());
     add(options.format.file_name(), text.as_bytes())?;
-
-    let mut pictures = Vec::new();
-    for block in &document.blocks {
-        if let Block::Figure(figure) = block {
-            pictures.push(figure.path.clone());
-        }
-    }
-    Ok(WrittenReport { pictures, warnings: Vec::new() })
+    let pictures = document.figures().map(|figure| figure.path.clone()).collect();
+    Ok(WrittenReport { document: document.clone(), pictures, warnings: Vec::new() })
 }
 
 /// A title as part of a file's name that is safe in any address.

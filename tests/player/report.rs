@@ -2,6 +2,7 @@
 
 mod control_characters;
 mod pictures;
+mod posting;
 
 use crate::support::{Desk, assert_says};
 

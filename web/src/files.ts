@@ -122,13 +122,16 @@ export function download([name, bytes]: NamedBytes): void {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-/** Each part is under its type. Firefox before 127 can be given only text, and only in answer to a command to copy. */
-export async function toClipboard(parts: Record<string, Blob>): Promise<void> {
+/**
+ * Each part is under its type. The browser is asked at once, while the click is fresh, and waits for them. Firefox before
+ * 127 can be given only text, and only in answer to a command to copy.
+ */
+export async function toClipboard(parts: Record<string, Promise<Blob>>): Promise<void> {
   if ("ClipboardItem" in window) return navigator.clipboard.write([new ClipboardItem(parts)]);
   const texts = new Map<string, string>();
   for (const [type, blob] of Object.entries(parts)) {
     if (!type.startsWith("text/")) throw new Error(`This browser cannot copy ${type}.`);
-    texts.set(type, await blob.text());
+    texts.set(type, await (await blob).text());
   }
   const fill = (event: ClipboardEvent): void => {
     event.preventDefault();
@@ -140,27 +143,37 @@ export async function toClipboard(parts: Record<string, Blob>): Promise<void> {
   if (!isCopied) throw new Error("This browser would not copy.");
 }
 
-const SEMICOLONS = "boardless semicolons";
-let hasChosenSemicolons: boolean | undefined;
+/** The player's habits, which hold for every workbook. */
+const habits = new Map<string, string>();
 
-/** Whether CSV files are to have semicolons. Excel expects them wherever numbers have a decimal comma. */
-export function wantsSemicolons(): boolean {
-  let kept: string | null = null;
+export function recalled(key: string): string | undefined {
   try {
-    kept = localStorage.getItem(SEMICOLONS);
+    return habits.get(key) ?? localStorage.getItem(key) ?? undefined;
   } catch {
     // Storage is turned off, so nothing was kept.
+    return undefined;
   }
-  return hasChosenSemicolons ?? (kept === null ? (0.5).toLocaleString().includes(",") : kept === "true");
 }
 
-export function setSemicolons(isWanted: boolean): void {
-  hasChosenSemicolons = isWanted;
+export function remember(key: string, value: string): void {
+  habits.set(key, value);
   try {
-    localStorage.setItem(SEMICOLONS, String(isWanted));
+    localStorage.setItem(key, value);
   } catch {
     // It still holds until the page is closed.
   }
+}
+
+const SEMICOLONS = "boardless semicolons";
+
+/** Whether CSV files are to have semicolons. Excel expects them wherever numbers have a decimal comma. */
+export function wantsSemicolons(): boolean {
+  const kept = recalled(SEMICOLONS);
+  return kept === undefined ? (0.5).toLocaleString().includes(",") : kept === "true";
+}
+
+export function setSemicolons(isWanted: boolean): void {
+  remember(SEMICOLONS, String(isWanted));
 }
 
 export function areSame(a: Bytes, b: Bytes): boolean {

@@ -22,6 +22,8 @@ export interface Drafts {
   /** Part of a throw, and which throw that is. */
   throw?: { of: string; faces: number[] };
   style?: Omit<WriteUpStyle, "semicolons">;
+  /** Where a post's pictures will be uploaded. */
+  imageBase?: string;
   note?: string;
   /** A battle's Change leaf is open, and at which part. */
   isEditing?: boolean;

@@ -368,11 +368,35 @@ rows: Array<OddsRow>, details: [string, Array<Chance>] | null, spreads: Array<Sp
 
 export type OfferKind = "wing" | "move" | "attack" | "other";
 
+export type OutletView = { word: string, label: string, takes_address: boolean,
+/**
+ * Whether its post has `rich` text.
+ */
+is_rich: boolean, };
+
 export type PoliticsView = {
 /**
  * An SVG picture.
  */
 chart: string, to_act: ActionView | null, };
+
+export type PostRequest = {
+/**
+ * The `word` of an `OutletView`.
+ */
+outlet: string,
+/**
+ * Where the pictures will be uploaded, or nothing.
+ */
+image_base: string, };
+
+export type PostView = { text: string, rich: string | null, posting: PostingSteps, };
+
+export type PostingSteps = {
+/**
+ * It is not in the text, since a post has a box of its own for that.
+ */
+title: string, steps: Array<string>, needs_upload: boolean, };
 
 export type PresetChoice = { name: string, about: string, columns: number, rows: number, };
 
@@ -452,9 +476,9 @@ export type Reply = { "reply": "refused", why: Refusal, } | { "reply": "unconfir
 /**
  * Each voice that may be asked for, with its description.
  */
-voices: Array<[string, string]>, } | { "reply": "handed" };
+voices: Array<[string, string]>, outlets: Array<OutletView>, } | { "reply": "post", post: PostView, } | { "reply": "handed" };
 
-export type Request = { "ask": "take", seed: number, } | { "ask": "new", sample: SampleKind, seed: number, } | { "ask": "resume", bookmark: Bookmark, } | { "ask": "confirmed", request: Request, choice: number, } | { "ask": "add_files" } | { "ask": "visit", file: string, } | { "ask": "leave" } | { "ask": "battle", step: BattleStep, } | { "ask": "campaign", step: CampaignStep, } | { "ask": "samples" } | { "ask": "preview", battle: NewBattle, } | { "ask": "sheet", name: string | null, } | { "ask": "turn", turn: number, } | { "ask": "season", number: number, } | { "ask": "forms" } | { "ask": "table", name: string | null, } | { "ask": "editor" } | { "ask": "sentence", sentence: SentenceRequest, } | { "ask": "war_draft" } | { "ask": "hint" } | { "ask": "verify" } | { "ask": "odds", question: OddsRequest, } | { "ask": "more_odds", runs: number, } | { "ask": "write_up", style: WriteUpStyle, } | { "ask": "download", semicolons: boolean, } | { "ask": "workbook" } | { "ask": "zip", folder: string, };
+export type Request = { "ask": "take", seed: number, } | { "ask": "new", sample: SampleKind, seed: number, } | { "ask": "resume", bookmark: Bookmark, } | { "ask": "confirmed", request: Request, choice: number, } | { "ask": "add_files" } | { "ask": "visit", file: string, } | { "ask": "leave" } | { "ask": "battle", step: BattleStep, } | { "ask": "campaign", step: CampaignStep, } | { "ask": "samples" } | { "ask": "preview", battle: NewBattle, } | { "ask": "sheet", name: string | null, } | { "ask": "turn", turn: number, } | { "ask": "season", number: number, } | { "ask": "forms" } | { "ask": "table", name: string | null, } | { "ask": "editor" } | { "ask": "sentence", sentence: SentenceRequest, } | { "ask": "war_draft" } | { "ask": "hint" } | { "ask": "verify" } | { "ask": "odds", question: OddsRequest, } | { "ask": "more_odds", runs: number, } | { "ask": "write_up", style: WriteUpStyle, } | { "ask": "post", post: PostRequest, } | { "ask": "post_zip", post: PostRequest, } | { "ask": "download", semicolons: boolean, } | { "ask": "workbook" } | { "ask": "zip", folder: string, };
 
 export type RosterView = { army: string,
 /**
@@ -740,4 +764,4 @@ met: boolean,
  */
 cell: string | null, };
 
-export type WriteUpStyle = { format: string, voice: string, every_turn: boolean, dice_notes: boolean, image_base: string, semicolons: boolean, };
+export type WriteUpStyle = { voice: string, every_turn: boolean, dice_notes: boolean, semicolons: boolean, };

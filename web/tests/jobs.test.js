@@ -1,16 +1,8 @@
 // The odds, write-ups and many battles, each held against the program.
 
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { inBrowsers, newBattle, PRESETS } from "./support.js";
-
-/** The zip has every file that the program put in the folder, byte for byte. */
-function assertZipIs(player, zip, folder) {
-  const files = player.unzip(zip);
-  assert.deepEqual(Object.keys(files).sort(), readdirSync(player.path(folder)).sort());
-  for (const [name, bytes] of Object.entries(files))
-    assert.ok(readFileSync(player.path(`${folder}/${name}`)).equals(bytes), `${name} differs`);
-}
+import { writeFileSync } from "node:fs";
+import { assertZipIs, inBrowsers, newBattle, PRESETS } from "./support.js";
 
 inBrowsers((test) => {
   for (const preset of PRESETS) {
@@ -51,7 +43,7 @@ inBrowsers((test) => {
       await player.sees("It rained <all> day.", ".story");
       await player.inspect(`write-up-${preset}`);
       player.program(`report ${await player.download()} -o report`);
-      assertZipIs(player, await player.download("Download pictures and CSV"), "report");
+      assertZipIs(player, await player.download("Download every map"), "report");
     });
   }
 
@@ -67,22 +59,6 @@ inBrowsers((test) => {
     player.assertSame(ours, "odds.csv");
   });
 
-  test("the write-up and a map are copied for a blog", async (player) => {
-    await player.page.evaluateOnNewDocument(() => {
-      if (!navigator.clipboard) return;
-      navigator.clipboard.write = async ([item]) => (window.copied = await item.getType(item.types[0]));
-    });
-    await newBattle(player, "francesia");
-    await player.press("Fight to the end");
-    await player.press("Write it up");
-    await player.press("Copy for a blog");
-    await player.sees("Copied", ".notice");
-    assert.match(await player.page.evaluate(() => window.copied.text()), /<img[^>]+src="data:image\/png;base64,/);
-    await player.press("Copy this picture");
-    await player.sees("The picture is copied", ".notice");
-    assert.ok(await player.page.evaluate(async () => (await createImageBitmap(window.copied)).width > 300));
-  });
-
   test("a dispatch is chosen by its side, and its moving picture is saved", async (player) => {
     await newBattle(player, "francesia");
     await player.press("Fight one turn");
@@ -91,10 +67,10 @@ inBrowsers((test) => {
     await player.page.select('select:has([value="dispatch:Blue"])', "dispatch:Blue");
     await player.sees("commanding for Blue", ".story");
     await player.inspect("dispatch");
-    const film = await player.download("Save this picture");
+    const film = await player.download("Save picture 1");
     player.program(`report ${await player.download()} -o report --voice Blue`);
-    player.assertSame(film, `report/${film}`);
-    assertZipIs(player, await player.download("Download pictures and CSV"), "report");
+    player.assertSame(film, `report/${film.replace("01-", "")}`);
+    assertZipIs(player, await player.download("Download every map"), "report");
   });
 
   test("many battles are fought at once, and a bad one among them is named", async (player) => {

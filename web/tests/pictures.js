@@ -38,7 +38,7 @@ await player.confirm("Let them finish it");
 await picture("first-battle-result");
 
 await player.press("Write it up");
-await player.find("button", "Copy for a blog");
+await player.find("button", "Copy the post");
 await picture("first-battle-write-up");
 
 await player.choose(player.copy("tests/habits/unlabelled-camp.xlsx"));

@@ -86,7 +86,8 @@ inBrowsers((test) => {
     await player.press("Write-up");
     await player.page.waitForSelector(".story");
     await player.fill("Told as", "A plain account");
-    await player.fill("Where the pictures", "https://example.org/");
+    await player.fill("Where is the post going?", "A forum (BBCode)");
+    await player.fill("The pictures' folder", "https://example.org/");
     await player.reload();
     assert.deepEqual(await prompt(player), before);
     assert.deepEqual(await player.page.$$eval(".throw svg", (all) => all.map((it) => it.ariaLabel)), ["5"]);

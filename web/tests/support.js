@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { basename, delimiter, join, resolve } from "node:path";
@@ -371,6 +371,14 @@ export class Player {
       [],
     );
   }
+}
+
+/** The zip has every file that the program put in the folder, byte for byte. */
+export function assertZipIs(player, zip, folder) {
+  const files = player.unzip(zip);
+  assert.deepEqual(Object.keys(files).sort(), readdirSync(player.path(folder)).sort());
+  for (const [name, bytes] of Object.entries(files))
+    assert.ok(readFileSync(player.path(`${folder}/${name}`)).equals(bytes), `${name} differs`);
 }
 
 /** A bold answer: an attack if there is one, and otherwise one picked by a count that the caller keeps. */

@@ -38,6 +38,7 @@ mod tables;
 mod tests;
 mod war;
 mod war_editor;
+mod writing;
 
 use battle_session::BattleSession;
 use requests::{BattleBookmark, BattleHome, Bookmark, SessionView};
@@ -45,10 +46,10 @@ pub use requests::{Reply, Request};
 use steps::{Consent, Interruption, Undoing};
 
 use super::odds::OddsJob;
-use super::{Alone, Error, FileName, MemoryStore, Overwrite, Separator, Store, Verification, WriteUp, WriteUpOptions};
+use super::{Error, FileName, MemoryStore, Overwrite, Separator, Store, Verification};
 use crate::problem::Problem;
 pub use crate::report::{TextOutline, Typeface};
-use crate::words::{Worded, listed};
+use crate::words::listed;
 
 /// Told what is being done, and how much of it is, if that is known.
 pub type ProgressListener<'p> = &'p mut dyn FnMut(&str, Option<[u64; 2]>);
@@ -63,6 +64,7 @@ pub struct PageSession {
     bookmark: Bookmark,
     battle: Option<BattleSession>,
     odds: Option<OddsJob>,
+    written: Option<writing::LastWriteUp>,
     batch: Option<batch::BatchScreenView>,
     /// What the last step of a campaign had to say.
     notices: Vec<String>,
@@ -131,6 +133,8 @@ impl PageSession {
                 return Ok(Reply::Odds { odds: odds::step(job, runs, &mut self.handed)? });
             }
             Request::WriteUp { style } => return Ok(self.write_up(style, progress)?),
+            Request::Post { post } => return Ok(self.post(&post)?),
+            Request::PostZip { post } => return Ok(self.hand(self.zip_of_post(&post)?)),
             Request::Download { semicolons } => {
                 let file = self.download_all(separator(semicolons), progress)?;
                 return Ok(self.hand(file));
@@ -286,33 +290,6 @@ impl PageSession {
         let name = self.battle_session()?.bookmark.file_name();
         let Verification { verified, account, .. } = Verification::of(self.files.read(&name)?, &name)?;
         Ok(Reply::Verified { verified, account })
-    }
-
-    fn write_up(&mut self, style: requests::WriteUpStyle, progress: ProgressListener) -> Result<Reply, Error> {
-        progress("Weighing each turn's chances, and drawing the maps", None);
-        let options = WriteUpOptions {
-            format: super::Format::read(&style.format).map_err(Error::new)?,
-            voice: super::Voice::read(&style.voice),
-            dice_notes: style.dice_notes,
-            every_turn: style.every_turn,
-            image_base: Some(style.image_base).filter(|base| !base.trim().is_empty()),
-            separator: separator(style.semicolons),
-            ..WriteUpOptions::default()
-        };
-        let name = self.workbook_name()?;
-        let folder = name.beside(&format!("{}-report", name.stem()));
-        let write_up = WriteUp { folder: folder.clone(), options, overwrite: Overwrite::Replace };
-        let written = match &self.battle {
-            Some(session) => write_up.of_battle(session.battle()?, &self.files, &Alone)?,
-            None => write_up.of_campaign(&self.open_campaign()?, &Alone, false)?,
-        };
-
-        let text = String::from_utf8_lossy(&self.files.read(&write_up.name())?).into_owned();
-        for picture in &written.pictures {
-            self.handed.push((picture.clone(), self.files.read(&folder.join(picture))?));
-        }
-        let warnings = written.warnings.iter().map(|it| reading::diagnostic(it, reading::Severity::Warning)).collect();
-        Ok(Reply::WriteUp { text, folder: folder.to_string(), warnings, voices: written.voices })
     }
 
     /// The workbook that is in hand: the battle's, or else the campaign's.

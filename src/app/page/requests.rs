@@ -16,6 +16,7 @@ use super::start::SampleView;
 use super::steps::{Confirmation, Undoing};
 use super::tables::{TableEdit, TableView};
 use super::war_editor::WarDraftView;
+use super::writing::{OutletView, PostRequest, PostView};
 use crate::app::{NewBattle, NewBattleChoices};
 use crate::campaign::{ArmyEdit, MapEdit};
 use crate::workbook::BattleEdit;
@@ -55,6 +56,9 @@ asked! {
         Odds { question: OddsRequest },
         MoreOdds { runs: u32 },
         WriteUp { style: WriteUpStyle },
+        /// The last write-up, for where it is going.
+        Post { post: PostRequest },
+        PostZip { post: PostRequest },
         /// The whole of the work, as one file.
         Download { semicolons: bool },
         /// The open battle alone.
@@ -140,11 +144,9 @@ asked! {
     }
 
     pub struct WriteUpStyle {
-        pub format: String,
         pub voice: String,
         pub every_turn: bool,
         pub dice_notes: bool,
-        pub image_base: String,
         pub semicolons: bool,
     }
 
@@ -240,13 +242,17 @@ pub enum Reply {
     Odds {
         odds: OddsView,
     },
-    /// Its pictures are handed over with it.
+    /// Its pictures are handed over with it, in order and under the names that a post gives them.
     WriteUp {
         text: String,
         folder: String,
         warnings: Vec<Diagnostic>,
         /// Each voice that may be asked for, with its description.
         voices: Vec<(String, String)>,
+        outlets: Vec<OutletView>,
+    },
+    Post {
+        post: PostView,
     },
     Handed,
 }

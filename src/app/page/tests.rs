@@ -13,6 +13,7 @@ use ts_rs::{Config, TS, TypeVisitor};
 use super::requests::{Amendment, BattleStep, SampleKind};
 use super::*;
 use crate::app::{BattleStart, NewBattle};
+use crate::words::Worded;
 use crate::workbook::BattleEdit;
 use crate::workbook::template::tests::assert_up_to_date;
 use crate::xlsx::tests::repair;

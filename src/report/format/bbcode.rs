@@ -1,14 +1,14 @@
 //! BBCode, in only the tags that every forum has. Few have tables, so a table becomes a list.
 
-use crate::report::document::{Block, Document, TextRow, TextTable};
+use super::FigureSource;
+use crate::report::document::{Block, TextRow, TextTable};
 use crate::words::on_one_line;
 
-pub fn render(document: &Document, image_base: Option<&str>) -> String {
-    let blocks = document.blocks.iter().map(|it| format!("\n{}\n", block(it, image_base)));
-    format!("[b][u]{}[/u][/b]\n{}", inert(&document.title), blocks.collect::<String>())
+pub(super) fn with_title(title: &str, body: &str) -> String {
+    format!("[b][u]{}[/u][/b]\n\n{body}", inert(title))
 }
 
-fn block(block: &Block, image_base: Option<&str>) -> String {
+pub(super) fn block(block: &Block, source: FigureSource) -> String {
     match block {
         Block::Heading(text) => format!("[b]{}[/b]", inert(text)),
         Block::Subheading(text) => format!("[b][i]{}[/i][/b]", inert(text)),
@@ -18,7 +18,11 @@ fn block(block: &Block, image_base: Option<&str>) -> String {
         Block::List(items) => list(items.iter().map(|item| inert(item))),
         Block::Table(table) => list(table.rows.iter().map(|row| row_in_words(table, row))),
         Block::Figure(figure) => {
-            format!("[img]{}[/img]\n[i]{}[/i]", figure.address(image_base), inert(&figure.caption))
+            let picture = match source {
+                FigureSource::Address { address, .. } => format!("[img]{address}[/img]"),
+                FigureSource::Mark(mark) => format!("[b]{mark}[/b]"),
+            };
+            format!("{picture}\n[i]{}[/i]", inert(&figure.caption))
         }
         Block::Link { text, path } => format!("[url={path}]{}[/url]", inert(text)),
     }

@@ -1,14 +1,14 @@
 //! A whole page, whose body also survives pasting into Blogger or WordPress: no script, no style sheet, and each block
 //! on one line, because those editors turn a line break into `<br>`. Fonts and colours are left to the blog's theme.
 
-use crate::report::document::{Block, Document, TextTable};
+use super::{FigureSource, PictureShown, each_block};
+use crate::report::document::{Block, TextTable};
 use crate::report::markup::xml;
 
 const RULE: &str = "border-bottom:1px solid #bbb";
 
-pub fn render(document: &Document, image_base: Option<&str>) -> String {
-    let title = xml(&document.title);
-    let blocks: String = document.blocks.iter().map(|it| block(it, image_base) + "\n").collect();
+pub(super) fn with_title(title: &str, body: &str) -> String {
+    let title = xml(title);
     format!(
         r#"<!DOCTYPE html>
 <html lang="en">
@@ -19,13 +19,31 @@ pub fn render(document: &Document, image_base: Option<&str>) -> String {
 </head>
 <body style="max-width:640px;margin:0 auto;padding:16px;font:17px/1.55 Georgia,serif;overflow-wrap:break-word">
 <h1 style="line-height:1.2">{title}</h1>
-{blocks}</body>
+{body}</body>
 </html>
 "#
     )
 }
 
-fn block(block: &Block, image_base: Option<&str>) -> String {
+/// WordPress's editor makes a block of each element that is pasted, and keeps a caption with its picture only in a
+/// `figure`.
+pub(in crate::report) fn for_block_editor(blocks: &[Block], pictures: &[PictureShown]) -> String {
+    let set_out = |it: &Block, source: FigureSource| match (it, source) {
+        (Block::Figure(figure), FigureSource::Address { address, .. }) => {
+            let caption = xml(&figure.caption);
+            format!("<figure>{}<figcaption>{caption}</figcaption></figure>", image(address, &caption))
+        }
+        (_, source) => block(it, source),
+    };
+    each_block(blocks, pictures, set_out).join("\n") + "\n"
+}
+
+fn image(address: &str, escaped_caption: &str) -> String {
+    let address = xml(address);
+    format!(r#"<img src="{address}" alt="{escaped_caption}" width="640" style="max-width:100%;height:auto">"#)
+}
+
+pub(super) fn block(block: &Block, source: FigureSource) -> String {
     match block {
         Block::Heading(text) => format!(r#"<h2 style="line-height:1.25">{}</h2>"#, xml(text)),
         Block::Subheading(text) => format!(r#"<h3 style="line-height:1.25">{}</h3>"#, xml(text)),
@@ -40,11 +58,15 @@ fn block(block: &Block, image_base: Option<&str>) -> String {
         }
         Block::Table(rows) => table(rows),
         Block::Figure(figure) => {
-            let address = xml(&figure.address(image_base));
             let caption = xml(&figure.caption);
-            format!(
-                r#"<p style="text-align:center"><a href="{address}"><img src="{address}" alt="{caption}" width="640" style="max-width:100%;height:auto"></a><br><small><em>{caption}</em></small></p>"#
-            )
+            let picture = match source {
+                FigureSource::Address { address, is_link: true } => {
+                    format!(r#"<a href="{}">{}</a>"#, xml(address), image(address, &caption))
+                }
+                FigureSource::Address { address, is_link: false } => image(address, &caption),
+                FigureSource::Mark(mark) => format!("<strong>{}</strong>", xml(&mark)),
+            };
+            format!(r#"<p style="text-align:center">{picture}<br><small><em>{caption}</em></small></p>"#)
         }
         Block::Link { text, path } => format!(r#"<p><a href="{}">{}</a></p>"#, xml(path), xml(text)),
     }

@@ -1,14 +1,14 @@
 //! Markdown, with tables as GitHub and most blogs write them.
 
-use crate::report::document::{Block, Document, TextTable};
+use super::FigureSource;
+use crate::report::document::{Block, TextTable};
 use crate::words::on_one_line;
 
-pub fn render(document: &Document, image_base: Option<&str>) -> String {
-    let blocks = document.blocks.iter().map(|it| format!("\n{}\n", block(it, image_base)));
-    format!("# {}\n{}", escaped(&document.title), blocks.collect::<String>())
+pub(super) fn with_title(title: &str, body: &str) -> String {
+    format!("# {}\n\n{body}", escaped(title))
 }
 
-fn block(block: &Block, image_base: Option<&str>) -> String {
+pub(super) fn block(block: &Block, source: FigureSource) -> String {
     match block {
         Block::Heading(text) => format!("## {}", escaped(text)),
         Block::Subheading(text) => format!("### {}", escaped(text)),
@@ -22,7 +22,10 @@ fn block(block: &Block, image_base: Option<&str>) -> String {
         Block::Table(rows) => table(rows),
         Block::Figure(figure) => {
             let caption = escaped(&figure.caption);
-            format!("![{caption}]({})\n\n*{caption}*", figure.address(image_base))
+            match source {
+                FigureSource::Address { address, .. } => format!("![{caption}]({address})\n\n*{caption}*"),
+                FigureSource::Mark(mark) => format!("**{mark}**\n\n*{caption}*"),
+            }
         }
         Block::Link { text, path } => format!("[{}]({path})", escaped(text)),
     }
