@@ -293,11 +293,12 @@ impl<'t> Teller<'t> {
     }
 }
 
-/// `hold the mill or the ford`, if each is only a place to hold.
+/// `hold the mill or the ford`, if each is only a place to hold, or each a place to have troops in.
 fn with_one_verb(aims: &[String], link: &str) -> Option<String> {
-    let is_simple = |rest: &&str| !rest.contains(" and ") && !rest.contains(" with ");
-    let places: Option<Vec<&str>> = aims.iter().map(|aim| aim.strip_prefix("hold ").filter(is_simple)).collect();
-    Some(format!("hold {}", listed(places?, link)))
+    let verb = ["hold ", "have troops "].into_iter().find(|verb| aims.iter().all(|aim| aim.starts_with(verb)))?;
+    let places: Vec<&str> = aims.iter().map(|aim| &aim[verb.len()..]).collect();
+    let are_simple = places.iter().all(|place| !place.contains(" and ") && !place.contains(" with "));
+    are_simple.then(|| format!("{verb}{}", listed(places, link)))
 }
 
 /// Whether two goals are the two sides', and would be told in the same words.

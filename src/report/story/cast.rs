@@ -8,7 +8,7 @@ use super::namer::Namer;
 use super::voice::Register;
 use super::wings::{Party, StoryWing, WingId};
 use super::wording::{Noun, general, is_pronoun, surname, tidy, with_rank};
-use crate::engine::battle::{Arm, PerSide, Position, Quality, Setup, SideId, UnitId, UnitPlace, UnitSetup};
+use crate::engine::battle::{Arm, Arrival, PerSide, Position, Quality, Setup, SideId, UnitId, UnitPlace, UnitSetup};
 use crate::engine::history::Chronicle;
 use crate::engine::rules::{Combat, Event};
 use crate::report::course;
@@ -23,6 +23,8 @@ pub struct Mentions {
     pub places: BTreeSet<String>,
     /// The side that was the last named in this sentence, and what now says that a wing is its own: `its`, `the`.
     pub owner: Option<(SideId, String)>,
+    /// This sentence has spoken of "another" wing.
+    pub has_another: bool,
     /// The type of the one unit that each side last lost in this paragraph.
     pub last_lost: PerSide<Option<String>>,
     /// How many single units have been spoken of, for saying it now one way and now the other.
@@ -38,6 +40,11 @@ pub struct Mentions {
 }
 
 impl Mentions {
+    pub fn forget_sentence(&mut self) {
+        self.owner = None;
+        self.has_another = false;
+    }
+
     pub fn forget_paragraph(&mut self) {
         let Self { met, places, singles, .. } = std::mem::take(self);
         *self = Self { met, places, singles, ..Self::default() };
@@ -114,6 +121,11 @@ impl<'c> Cast<'c> {
             is_its_name || unit.nation.split(' ').any(|word| word == short)
         };
         if self.setup.units.iter().any(is_shared) { general(name) } else { short }
+    }
+
+    /// It is still in hiding in a battle that goes on, so the reader must not hear of it.
+    pub fn is_secret(&self, id: UnitId) -> bool {
+        self.position.outcome.is_none() && self.position.unit(id).place == UnitPlace::Coming(Arrival::OnEvent)
     }
 
     pub fn quality(&self, id: UnitId) -> Quality {

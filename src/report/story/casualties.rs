@@ -4,11 +4,13 @@ use super::Teller;
 use super::deeds::Era;
 use super::fact::Fact;
 use super::voice::Register;
+use super::wording::general;
 use crate::engine::battle::{Arm, ArmyCounts, Fate, SideId};
 use crate::engine::rules::{Combat, LossPhase};
 use crate::report::document::{Block, TextRow, TextTable};
 use crate::words::{Worded, capitalised};
 use crate::workbook::export::{UnitCount, forces_by_nation, losses_by_type};
+use crate::workbook::stakes::without_ambushes;
 
 /// A longer list is left to `casualties.csv`.
 const MOST_FALLEN: usize = 25;
@@ -42,7 +44,8 @@ impl Teller<'_> {
         }
         let troops = |side| log.iter().filter(move |row| row.side == side && !cast.is_general(row.id));
         let [first, second] = SideId::BOTH.map(|side| troops(side).map(|row| usize::from(row.loss)).sum::<usize>());
-        if chronicle.latest.scenario.rules.settings.combat != Combat::Viktory && first + second > 0 {
+        let has_strength_points = chronicle.latest.scenario.rules.settings.combat != Combat::Viktory;
+        if has_strength_points && first + second > 0 && self.is(Register::Plain) {
             let fact = Fact::new("points_in_all").with_sides(SideId::First);
             self.say(fact.with("points", first).with("other_points", second));
         }
@@ -59,7 +62,7 @@ impl Teller<'_> {
     }
 
     fn table(&self) -> TextTable {
-        let setup = &self.cast.setup;
+        let setup = &without_ambushes(&self.cast.setup);
         let forces = forces_by_nation(setup);
         let (_, totals) = losses_by_type(setup);
         let mut rows = Vec::new();
@@ -106,6 +109,7 @@ impl Teller<'_> {
                     Fate::Removed if self.cast.is_general(loss.unit) => "fell",
                     fate => fate.word(),
                 };
+                let name = if self.cast.is_general(loss.unit) { general(name) } else { name.to_owned() };
                 let fact = Fact::new("fallen")
                     .with("name", name)
                     .with("nation", unit.nation.as_str())

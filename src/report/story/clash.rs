@@ -4,7 +4,6 @@ use super::Teller;
 use super::deeds::{Clash, ClashKind, Deed, damage};
 use super::fact::Fact;
 use super::labels::UnitLabel;
-use super::stands::Stand;
 use super::wings::Party;
 use crate::engine::battle::{Arm, Ending, Fate, Outcome, SideId, Square, UnitId};
 use crate::engine::rules::{Event, Movement, Volley};
@@ -44,12 +43,18 @@ impl<'t> Teller<'t> {
         if has_advanced && !is_seizure && self.spot(deed.run, clash.defender.square).is_landmark {
             self.say(self.about("advance", deed, clash));
         }
-        self.praise_defenders(at, clash);
+        if let Some(fact) = self.aftermath_of(at, clash) {
+            self.prose.break_off();
+            self.say(fact);
+        }
+        self.end_of_last_clash = self.prose.length();
 
         if self.is_blow_by_blow() {
-            self.note_dice(self.dice_of(deed, clash));
-        } else if self.plot.climax == Some(at) {
-            self.remark_on_dice(self.dice_in_brief(deed, clash));
+            self.remark_on_dice(self.dice_of(deed, clash));
+        } else if self.plot.climax == Some(at)
+            && let Some(fact) = self.dice_in_brief(deed, clash)
+        {
+            self.remark_on_dice(fact);
         }
     }
 
@@ -67,24 +72,6 @@ impl<'t> Teller<'t> {
         let has_fall = !self.is_blow_by_blow() && self.consequences(at).any(|next| next.fall().is_some());
         let are_only_hurt = matches!(results, [only] if only.topic == "hurt" && only.get("own_points").is_none());
         are_only_hurt && (self.opens_with_first_blood(at) || has_fall)
-    }
-
-    /// For a stand that ends with this fight, or for holding against the odds.
-    fn praise_defenders(&mut self, at: usize, clash: &Clash) {
-        let deed = &self.deeds[at];
-        if let Some(&Stand { first, attacks }) = self.plot.stands.get(&at) {
-            let mut later =
-                self.deeds[at + 1..].iter().take_while(|it| it.turn <= deed.turn + 1).filter_map(Deed::clash);
-            let is_doomed = later.any(|it| it.defender.wing == clash.defender.wing && !it.is_withstood());
-            let fact = self.about("stand", deed, clash).with_required("attacks", attacks).tag("doomed", is_doomed);
-            self.say(Fact { span: self.deeds[first].span.start..deed.span.end, ..fact });
-        } else if self.plot.defiance == Some(at) {
-            let fact = self
-                .about("odds_defied", deed, clash)
-                .with("attackers", clash.attacker.troops.len())
-                .with("defenders", clash.defender.troops.len());
-            self.say(fact);
-        }
     }
 
     pub(super) fn opens_with_first_blood(&self, at: usize) -> bool {
@@ -121,7 +108,7 @@ impl<'t> Teller<'t> {
             .tag("known_whom", self.cast.is_known(defender))
     }
 
-    fn about(&self, topic: &'static str, deed: &Deed, clash: &Clash) -> Fact {
+    pub(super) fn about(&self, topic: &'static str, deed: &Deed, clash: &Clash) -> Fact {
         self.with_parties(Fact::of(topic, &deed.span), clash)
             .tag("fire", clash.kind == ClashKind::Fire)
             .with("place", self.spot(deed.run, clash.defender.square))
@@ -144,7 +131,10 @@ impl<'t> Teller<'t> {
             .tag("again", echo.same_attacker && echo.same_defender)
             .tag("switch", echo.same_attacker && !echo.same_defender)
             .tag("joins", !echo.same_attacker && echo.same_defender)
-            .tag("counter", echo.is_reversed);
+            .tag("counter", echo.is_reversed)
+            .tag("straight_on", echo.is_any() && self.end_of_last_clash == self.prose.length())
+            .tag("prize", deed.run.is_objective(clash.defender.square) && !echo.is_any())
+            .tag("weakened", self.is_worn(at, &clash.attacker));
         let fact = self.with_approach(fact, deed, clash);
         let fact = self.with_weapons(fact, clash);
         self.with_numbers(fact, at, clash)
@@ -217,10 +207,12 @@ impl<'t> Teller<'t> {
         has_broken && self.deeds[at].turn == self.last_turn() && later.all(|unit| self.cast.unit(unit).side != side)
     }
 
-    /// Whether it had lost strength in earlier fights, or in panics.
+    /// Whether it is one unit, and had lost half its strength when the turn began.
     fn is_worn(&self, at: usize, party: &Party) -> bool {
-        let losses = self.deeds[..at].iter().flat_map(Deed::losses);
-        losses.filter(|loss| party.troops.contains(&loss.unit)).count() > 1 && !self.cast.by_wings
+        let [unit] = party.troops[..] else { return false };
+        let before = self.reported_turn(self.deeds[at].turn).map(|reported| reported.before);
+        let Some((_, unit)) = before.and_then(|position| position.units().nth(unit.index())) else { return false };
+        !self.cast.by_wings && 2 * unit.health.damage() >= unit.health.full
     }
 
     /// What came of it. The attackers' lost units are what they `paid`, and the defenders' what they `dealt`.
@@ -231,7 +223,8 @@ impl<'t> Teller<'t> {
         let dealt = clash.gone(defender);
         let about = |topic| self.about_result(topic, deed, clash);
         let wiped = || self.with_end_of(about("wiped"), "dealt", at, clash, defender);
-        let shattered = || self.with_end_of(about("shattered"), "paid", at, clash, attacker);
+        let shattered =
+            || self.with_end_of(about("shattered"), "paid", at, clash, attacker).tag("stood", clash.is_withstood());
 
         match (clash.wipes_out(attacker), clash.wipes_out(defender)) {
             (true, true) => vec![wiped(), shattered().tag("too", true)],
@@ -239,6 +232,7 @@ impl<'t> Teller<'t> {
             (false, true) => {
                 vec![wiped(), about("price").with_required("paid", paid).tag("fatal", self.is_fatal(at, attacker.side))]
             }
+            (true, false) if dealt.is_empty() && clash.fell_back(defender) => vec![shattered(), about("yielded")],
             (true, false) if dealt.is_empty() => vec![shattered()],
             (true, false) => vec![shattered(), about("consolation").with_required("dealt", dealt)],
             (false, false) => vec![match (paid.is_empty(), dealt.is_empty()) {

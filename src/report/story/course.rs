@@ -118,7 +118,7 @@ impl Teller<'_> {
                 let has_heading = self.plot.chapters.get(&turn) == Some(&Chapter::Turn);
                 let is_time_known = if has_begun { is_sequel } else { has_heading };
                 if self.opens_with_first_blood(at) {
-                    self.prose.lead_with(self.first_blood(deed));
+                    self.prose.lead_with(self.first_blood(deed).tag("same_turn", has_begun));
                 } else if !is_time_known {
                     self.prose.lead_with(self.when(deed, *last));
                 }
@@ -141,7 +141,8 @@ impl Teller<'_> {
             self.turn_in_brief(turn, &rest);
             *last = None;
         } else if has_begun {
-            self.toll(&rest, InterludeContext::Beside);
+            let has_fight = told.iter().any(|at| self.deeds[*at].clash().is_some());
+            self.toll(&rest, InterludeContext::Beside { has_fight });
         } else {
             self.toll(&rest, InterludeContext::Alone(turn));
             *last = None;
@@ -183,7 +184,7 @@ impl Teller<'_> {
         // No deed brings the end of a scenario whose time is up.
         let has_run_out = self.verdict_of_scenario().is_some_and(|verdict| verdict.close.is_some());
         let is_last = deed.turn == self.last_turn() && self.subject.chronicle.outcome().is_some() && !has_run_out;
-        fact.tag("early", deed.turn <= self.opening().turn + 3).tag("last", is_last)
+        fact.tag("early", deed.turn <= self.opening().turn + 3).tag("last", is_last && deed.clash().is_some())
     }
 
     /// Warns, once, that one more loss would break an army.
@@ -259,7 +260,10 @@ impl Teller<'_> {
         let outcome = self.subject.chronicle.outcome();
         let fact = match chapter {
             Chapter::Opening => Fact::new("heading_opening"),
-            Chapter::Sequel => Fact::new("heading_sequel").tag("last", is_last && outcome.is_some()),
+            Chapter::Sequel => {
+                let after = self.plot.chapters.range(..turn).next_back().map_or(0, |(mapped, _)| *mapped);
+                Fact::new("heading_sequel").with_turn("after", after)
+            }
             Chapter::Episode(chief) => {
                 let is_first = turn == self.opening().turn + 1;
                 let mut fact = self.headline("heading", Some(chief)).tag("first", is_first && !is_last);
@@ -298,7 +302,8 @@ impl Teller<'_> {
     /// What a deed would be remembered by. It has one tag for its kind.
     fn headline(&self, topic: &'static str, chief: Option<usize>) -> Fact {
         let Some(at) = chief else { return Fact::new(topic) };
-        let fall = self.consequences(at).find(|deed| deed.fall().is_some());
+        let rank = |deed: &&Deed| deed.fall().map(|loss| self.cast.position.unit(loss.unit).rank);
+        let fall = self.consequences(at).filter(|deed| deed.fall().is_some()).max_by_key(rank);
         let deed = fall.or(self.consequences(at).next()).unwrap_or(&self.deeds[at]);
         let fact = Fact::of(topic, &deed.span);
         let place = |square| self.spot(deed.run, square);
@@ -327,7 +332,7 @@ impl Teller<'_> {
             }
             Act::Clash(clash) => {
                 let kind = match clash.kind {
-                    _ if self.plot.stands.contains_key(&at) => "stand",
+                    _ if self.plot.stands.get(&at).is_some_and(|stand| !stand.is_broken) => "stand",
                     ClashKind::Fire => "fire",
                     _ => "assault",
                 };

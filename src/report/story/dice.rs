@@ -7,12 +7,13 @@ use super::deeds::{Clash, Deed};
 use super::fact::Fact;
 use crate::engine::battle::{PerSide, SideId};
 use crate::engine::history::RolledEvent;
-use crate::engine::rules::{Event, Throw};
-use crate::report::course::turns;
+use crate::engine::rules::{Event, Throw, Volley};
 use crate::words::counted;
 
 /// More than this would fill a line.
 const MOST_FACES: usize = 12;
+/// A hit that needed so much on the die is worth a remark.
+const LONG_SHOT: usize = 5;
 
 /// A handful of dice in words, with the hits that it scored if it was a volley.
 struct NotedRoll {
@@ -28,40 +29,49 @@ pub fn faces(dice: &[u8]) -> String {
     dice.iter().map(u8::to_string).collect::<Vec<_>>().join(" ")
 }
 
-/// `bombard 6, assault 4 1 5 2, for 3 hits`.
+/// What the die itself must show, with the modifier taken into it.
+pub fn needed(throw: Throw) -> usize {
+    (i16::from(throw.needed) - i16::from(throw.modifier)).max(1).unsigned_abs().into()
+}
+
+/// `None` unless they were volleys.
+fn hits_of(rolls: &[NotedRoll]) -> Option<usize> {
+    rolls.iter().filter_map(|roll| roll.hits).map(usize::from).reduce(|sum, hits| sum + hits)
+}
+
+/// `6 to bombard, 4 1 5 2 in the assault, for 3 hits`.
 fn rolls_in_words(rolls: &[NotedRoll]) -> String {
     let each: Vec<&str> = rolls.iter().map(|roll| roll.words.as_str()).collect();
-    if rolls.iter().all(|roll| roll.hits.is_none()) {
-        return each.join(", then ");
-    }
-    match rolls.iter().filter_map(|roll| roll.hits).map(u32::from).sum::<u32>() {
-        0 => format!("{}, for no hits", each.join(", ")),
-        hits => format!("{}, for {}", each.join(", "), counted(hits, "hit")),
+    match hits_of(rolls) {
+        None => each.join(", then "),
+        Some(0) => format!("{}, for no hits", each.join(", ")),
+        Some(hits) => format!("{}, for {}", each.join(", "), counted(hits as u64, "hit")),
     }
 }
 
-/// ` at +1`, or nothing.
-fn at_modifier(throw: Throw) -> String {
-    if throw.modifier == 0 { String::new() } else { format!(" at {:+}", throw.modifier) }
-}
-
-/// `5, needing 4`, with the modifier taken into what is needed.
-pub fn needing(dice: &[u8], throw: Throw) -> String {
-    format!("{}, needing {}", faces(dice), (i16::from(throw.needed) - i16::from(throw.modifier)).max(1))
+/// `4 1 5 at -1 in the assault (re-rolled)`.
+fn volley_in_words(dice: &[u8], volley: Volley, throw: Throw, is_reroll: bool) -> String {
+    let modifier = if throw.modifier == 0 { String::new() } else { format!(" at {:+}", throw.modifier) };
+    let step = match volley {
+        Volley::Bombard => "to bombard",
+        Volley::Skirmish => "to skirmish",
+        Volley::Assault => "in the assault",
+        Volley::Pursuit => "in pursuit",
+    };
+    format!("{}{modifier} {step}{}", faces(dice), if is_reroll { " (re-rolled)" } else { "" })
 }
 
 impl Teller<'_> {
-    /// `Turn 4, c2 on c1: Red bombard 6, assault 4 1 5 2, for 3 hits; Blue assault 6 3 4 1, for 2 hits`.
-    pub(super) fn dice_of(&self, deed: &Deed, clash: &Clash) -> String {
+    /// Every die of a fight but the saves.
+    pub(super) fn dice_of(&self, deed: &Deed, clash: &Clash) -> Fact {
         let Clash { attacker, defender, .. } = clash;
         let rolls = self.rolls(clash);
-        let mut lines = Vec::new();
-        for side in [attacker.side, defender.side] {
-            if !rolls[side].is_empty() {
-                lines.push(format!("{} {}", self.cast.setup.sides[side].name, rolls_in_words(&rolls[side])));
-            }
-        }
-        format!("turn {}, {} on {}: {}", deed.turn, attacker.square, defender.square, lines.join("; "))
+        deed.dated_fact("dice_throws")
+            .with_sides(attacker.side)
+            .with("square", attacker.square.to_string())
+            .with("other_square", defender.square.to_string())
+            .with_required("rolls", rolls_in_words(&rolls[attacker.side]))
+            .with_required("other_rolls", rolls_in_words(&rolls[defender.side]))
     }
 
     fn rolls(&self, clash: &Clash) -> PerSide<Vec<NotedRoll>> {
@@ -69,93 +79,87 @@ impl Teller<'_> {
         // Where each handful is among its side's rolls, for a re-roll to replace it.
         let mut places = HashMap::new();
         for RolledEvent { event, dice } in &clash.entries {
-            let (unit, words) = match *event {
+            let (unit, purpose) = match *event {
                 Event::Volley { side, volley, throw, hits, reroll, .. } => {
-                    let again = if reroll { " re-rolled as" } else { "" };
-                    let words = format!("{volley}{again} {}{}", faces(dice), at_modifier(throw));
-                    let roll = NotedRoll { words, hits: Some(hits) };
-                    let place = *places.entry((side, volley, throw.modifier)).or_insert(rolls[side].len());
-                    match rolls[side].get_mut(place) {
-                        Some(earlier) => *earlier = roll,
-                        None => rolls[side].push(roll),
+                    let roll = NotedRoll { words: volley_in_words(dice, volley, throw, reroll), hits: Some(hits) };
+                    let handful = (side, volley, throw.modifier);
+                    if reroll && let Some(&place) = places.get(&handful) {
+                        rolls[side][place] = roll;
+                    } else {
+                        places.insert(handful, rolls[side].len());
+                        rolls[side].push(roll);
                     }
                     continue;
                 }
-                Event::Blow { unit, throw, .. } => (unit, needing(dice, throw)),
-                Event::Nerve { unit, .. } => (unit, format!("nerve {}", faces(dice))),
-                Event::Salvo { unit, band, .. } => (unit, format!("{} at {band} range", faces(dice))),
+                Event::Blow { unit, throw, .. } => (unit, format!("to hit, needing {}", needed(throw))),
+                Event::Nerve { unit, .. } => (unit, "for nerve".to_owned()),
+                Event::Salvo { unit, band, .. } => (unit, format!("at {band} range")),
                 Event::Melee { unit, rating, score, .. } => {
-                    (unit, format!("{} with a rating of {rating}, scoring {score}", faces(dice)))
+                    (unit, format!("with a rating of {rating}, scoring {score}"))
                 }
-                Event::UnitMorale { unit, throw, .. } => (unit, format!("morale {}", needing(dice, throw))),
-                Event::Peril { general, fell: true, .. } => (general, format!("{} for the general", faces(dice))),
+                Event::UnitMorale { unit, throw, .. } => (unit, format!("for morale, needing {}", needed(throw))),
+                Event::Peril { general, fell: true, .. } => (general, "for the general".to_owned()),
                 _ => continue,
             };
+            let words = format!("{} {purpose}", faces(dice));
             rolls[self.cast.unit(unit).side].push(NotedRoll { words, hits: None });
         }
         rolls
     }
 
-    /// The throw that settled a fight, as a blogger would remark on it.
-    pub(super) fn dice_in_brief(&self, deed: &Deed, clash: &Clash) -> Fact {
-        let side = clash.favours().unwrap_or(clash.attacker.side);
-        let is_own = |unit| self.cast.unit(unit).side == side;
-        let mut fact = deed.dated_fact("dice_fight").with_sides(side);
-
-        // Every hit that stands calls for a save.
-        let mut hits: usize = 0;
-        let mut hits_saved: usize = 0;
-        let mut other_hits: usize = 0;
-        for event in clash.events() {
-            match event {
-                Event::Save { unit, .. } if is_own(unit) => other_hits += 1,
-                Event::Save { saved, .. } => {
-                    hits += 1;
-                    if saved {
-                        hits_saved += 1;
-                    }
+    /// The dice that settled a fight, if a blogger would remark on them.
+    pub(super) fn dice_in_brief(&self, deed: &Deed, clash: &Clash) -> Option<Fact> {
+        let side = clash.favours()?;
+        let fact = |topic| Fact::of(topic, &deed.span).with_sides(side);
+        let mut failed_saves = PerSide([0_usize; 2]);
+        let mut melee_scores = Vec::new();
+        for RolledEvent { event, dice } in &clash.entries {
+            match *event {
+                Event::Save { unit, saved: false, .. } => failed_saves[self.cast.unit(unit).side] += 1,
+                Event::Melee { unit, score, .. } => melee_scores.push((self.cast.unit(unit).side, score as usize)),
+                Event::Blow { unit, throw, hit: true, .. }
+                    if self.cast.unit(unit).side == side && needed(throw) >= LONG_SHOT =>
+                {
+                    let fact = fact("dice_shot").with("needed", needed(throw)).with("dice", faces(dice));
+                    return Some(fact.tag("exact", needed(throw) == 6));
                 }
                 _ => {}
             }
         }
-        if hits + other_hits > 0 {
-            return fact
-                .with_required("hits", hits)
-                .with("other_hits", other_hits)
-                .with("saved", hits_saved)
-                .tag("unsaved", hits_saved == 0)
-                .tag("unanswered", other_hits == 0);
+        if let [one, other] = melee_scores[..] {
+            let ((_, ours), (_, theirs)) = if one.0 == side { (one, other) } else { (other, one) };
+            return (ours > theirs).then(|| fact("dice_melee").with("melee", ours).with("other_melee", theirs));
         }
 
-        for RolledEvent { event, dice } in &clash.entries {
-            fact = match *event {
-                Event::Blow { unit, throw, .. } if is_own(unit) => fact.with_required("throw", needing(dice, throw)),
-                Event::Salvo { unit, band, .. } if is_own(unit) => {
-                    fact.with_required("throw", faces(dice)).with_required("range", band.to_string())
-                }
-                Event::Melee { unit, score, .. } if is_own(unit) => fact.with_required("score", score.to_string()),
-                Event::Melee { score, .. } => fact.with_required("other_score", score.to_string()),
-                _ => fact,
-            };
-        }
-        fact
+        // A hit on a wing that has already been destroyed calls for no save, but is a hit all the same.
+        let rolls = self.rolls(clash);
+        let hits = hits_of(&rolls[side])?;
+        let other_hits = hits_of(&rolls[side.enemy()]).unwrap_or(0);
+        let do_saves_explain_it = failed_saves[side.enemy()] > failed_saves[side];
+        let fact = fact("dice_fight")
+            .with("hits", hits)
+            .with("other_hits", other_hits)
+            .with("failed", failed_saves[side])
+            .with("other_failed", failed_saves[side.enemy()])
+            .tag("ahead", hits > other_hits)
+            .tag("level", hits == other_hits);
+        (hits > other_hits || do_saves_explain_it).then_some(fact)
     }
 
-    /// `Initiative 5 to 2 on turn 3; command roll 4, for 2 wings`.
-    pub(super) fn dice_of_command(&self, turn: u16, attacker: SideId) -> String {
-        let mut initiative = PerSide([0; 2]);
-        let mut command = String::new();
-        let turns = turns(self.subject.chronicle).filter(|reported| reported.turn.number == turn);
-        for RolledEvent { event, dice } in turns.flat_map(|reported| &reported.turn.entries) {
-            match *event {
-                Event::Initiative { side } => initiative[side] = dice.first().copied().unwrap_or_default(),
-                Event::Command { wings, modifier, .. } => {
-                    let rating = if modifier == 0 { String::new() } else { format!("{modifier:+}") };
-                    command = format!("command roll {}{rating}, for {}", faces(dice), counted(wings, "wing"));
-                }
-                _ => {}
+    /// The rolls for the initiative, if there were any, and the command roll that is the deed.
+    pub(super) fn dice_of_command(&self, deed: &Deed, side: SideId, dice: &[u8], modifier: i8, wings: u16) -> Fact {
+        let mut initiative = PerSide([None; 2]);
+        for entry in self.reported_turn(deed.turn).iter().flat_map(|reported| &reported.turn.entries) {
+            if let Event::Initiative { side } = entry.event {
+                initiative[side] = entry.dice.first().copied().map(usize::from);
             }
         }
-        format!("Initiative {} to {} on turn {turn}; {command}", initiative[attacker], initiative[attacker.enemy()])
+        let rating = if modifier == 0 { String::new() } else { format!("{modifier:+}") };
+        deed.dated_fact("dice_command")
+            .with_sides(side)
+            .maybe("initiative", initiative[side])
+            .maybe("other_initiative", initiative[side.enemy()])
+            .with("dice", faces(dice) + &rating)
+            .with("wings", usize::from(wings))
     }
 }

@@ -19,10 +19,7 @@ use crate::words::{Worded, listed};
 const MOST_WINGS: usize = 4;
 const MOST_IN_A_WING: usize = 2;
 const MOST_NAMES: usize = 8;
-/// A winner whose chance was ever less than this has come back from defeat.
-const ALL_BUT_LOST: f64 = 0.2;
 const MOST_TURNS_IN_A_QUICK_BATTLE: usize = 6;
-const FEWEST_TURNS_IN_A_LONG_BATTLE: usize = 18;
 
 /// An army as the battle began.
 struct OpeningArmy {
@@ -53,7 +50,7 @@ impl Teller<'_> {
         let field = self.opening();
         let mut units: Vec<_> = field.units().filter(|(_, it)| it.side == side && !it.place.is_gone()).collect();
         units.cold_sort_by_key(|(_, unit)| std::cmp::Reverse(if unit.is_general() { unit.rank } else { 0 }));
-        let units: Vec<UnitId> = units.into_iter().map(|(id, _)| id).collect();
+        let units: Vec<UnitId> = units.into_iter().map(|(id, _)| id).filter(|id| !self.cast.is_secret(*id)).collect();
         let (mut generals, troops) = self.cast.generals_and_troops(&units);
         let is_hidden = |id: &UnitId| field.unit(*id).place == UnitPlace::Coming(Arrival::OnEvent);
         generals.retain(|id| !is_hidden(id));
@@ -130,23 +127,21 @@ impl Teller<'_> {
 
     /// A reason to read on, which does not say who won.
     fn teaser(&self) -> Option<Fact> {
-        let winner = self.subject.chronicle.outcome()?.winner;
+        self.subject.chronicle.outcome()?;
         let changes = self.deeds.iter().filter(|deed| deed.is_wresting()).count();
         let falls = self.deeds.iter().filter(|deed| deed.fall().is_some()).count();
-        let was_all_but_lost =
-            |side: SideId| self.chances.readings.iter().skip(1).any(|it| it.wins[side] < ALL_BUT_LOST);
         let armies = SideId::BOTH.map(|side| self.cast.position.army(side));
         let is_bloody = armies.iter().all(|army| army.lost * 2 >= army.total());
         let turns = usize::from(self.last_turn());
+        // A scenario has only now said how long there was.
+        let is_quick = (1..=MOST_TURNS_IN_A_QUICK_BATTLE).contains(&turns) && self.goals().is_empty();
 
         let fact = Fact::new("teaser");
         Some(match self.sole_prize() {
             Some(prize) if changes > 1 => fact.with("place", prize).with("changes", changes),
-            _ if winner.is_some_and(was_all_but_lost) => fact.tag("comeback", true),
             _ if falls > 1 => fact.with("generals", falls),
             _ if is_bloody => fact.tag("bloody", true),
-            _ if (1..=MOST_TURNS_IN_A_QUICK_BATTLE).contains(&turns) => fact.with("turns", turns).tag("quick", true),
-            _ if turns >= FEWEST_TURNS_IN_A_LONG_BATTLE => fact.with("turns", turns).tag("long", true),
+            _ if is_quick => fact.with("turns", turns),
             _ => return None,
         })
     }
@@ -174,7 +169,15 @@ impl Teller<'_> {
         wings.cold_sort_by_key(|wing| front_of(self.opening().grid(), wing.square, edge).start);
         let parts = self.parts_of_line(&wings);
 
-        let mut fact = self.overview(&army, is_second).with("edge", compass(self.edge_seen_at(side)));
+        // An army's only general is met at the head of a wing, if the wings are to be described.
+        let mut generals = self.generals_to_name(&army);
+        if parts.is_some() && generals.len() == 1 && wings.iter().any(|wing| wing.generals.last() == generals.first()) {
+            generals.clear();
+        }
+        let mut fact = self
+            .overview(&army, is_second)
+            .with_required("general", generals)
+            .with("edge", compass(self.edge_seen_at(side)));
         // The plain account lists the troops wing by wing if it can.
         if parts.is_none() || !self.is(Register::Plain) {
             fact = fact.with("troops", army.listed().to_vec());
@@ -191,10 +194,10 @@ impl Teller<'_> {
                 self.line(side, &wings);
             }
         }
-        self.troops_of_quality(&army, Quality::Elite);
-        self.troops_of_quality(&army, Quality::Raw);
         self.allies(&army);
         self.reinforcements(&army);
+        self.troops_of_quality(&army, Quality::Elite);
+        self.troops_of_quality(&army, Quality::Raw);
         if !army.hidden.is_empty() && self.prose.ours != Some(side.enemy()) {
             self.prose.break_off();
             self.say(army.fact("hidden").with("troops", army.hidden.clone()));
@@ -239,15 +242,15 @@ impl Teller<'_> {
         let is_mirror = is_second
             && !field.awaits_reinforcements()
             && cast.count_kinds(&army.troops) == cast.count_kinds(&self.opening_army(side.enemy()).troops);
+        let is_opposite = self.edge_seen_at(side) == self.edge_seen_at(side.enemy()).opposite();
         let is_prompt = self.deeds.iter().any(|deed| deed.turn == field.turn + 1 && deed.is_arrival_of(side));
         let fact = army
             .fact("army")
             .with("count", army.listed().len())
-            .with_required("general", self.generals_to_name(army))
             .tag("marching", army.present.is_empty())
             .tag("prompt", is_prompt)
-            .tag("mirror", is_mirror)
-            .tag("second", is_second);
+            .tag("mirror", is_mirror && is_opposite)
+            .tag("facing", is_second && is_opposite);
 
         // An army that the story calls by its nation has a name of its own too.
         let name = &cast.setup.sides[side].name;
@@ -410,7 +413,13 @@ impl Teller<'_> {
         let is_all = named.len() == troops.len() && named.len() <= MOST_NAMES;
         named.truncate(MOST_NAMES);
         if !named.is_empty() {
-            self.say(Fact::new("notables").with("side", side).tag("all", is_all).with("named", named));
+            self.say(
+                Fact::new("notables")
+                    .with("side", side)
+                    .tag("all", is_all)
+                    .tag("one", troops.len() == 1)
+                    .with("named", named),
+            );
         }
     }
 }

@@ -52,7 +52,7 @@ impl Teller<'_> {
 
         let mut fact = Fact::new(if is_bare { "ground_bare" } else { "ground" })
             .with("features", features)
-            .tag("several", land.len() > 1);
+            .tag("several", land.len() > 2);
         if let Some(hub) = hub {
             let part = quarter(grid, &hub.squares);
             fact =
@@ -98,7 +98,7 @@ impl Teller<'_> {
         let mut kinds = BTreeMap::<(bool, &str), Vec<&str>>::new();
         for mark in land {
             // The end of a ridge is not a feature of its own.
-            if mark.name.contains("ern end of ") || hub.is_some_and(|hub| hub.squares == mark.squares) {
+            if mark.name.contains("ern end of ") || hub.is_some_and(|hub| hub.name == mark.name) {
                 continue;
             }
             let grid = self.opening().grid();

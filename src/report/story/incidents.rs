@@ -3,14 +3,15 @@
 use super::Teller;
 use super::compass::compass;
 use super::deeds::{Act, ArrivalKind, ClashKind, Deed, damage};
-use super::dice::{faces, needing};
+use super::dice::{faces, needed};
 use super::fact::Fact;
 use super::voice::Register;
 use super::wings::Party;
 use super::wording::{Noun, tidy};
 use crate::engine::battle::{Arm, Edge, Fate, Posture, SideId, Square, Terrain, UnitId};
 use crate::engine::history::{PlayedTurn, RolledEvent};
-use crate::engine::rules::{Effect, Event, EventSource, EventTable, Loss, LossPhase, RandomEvent};
+use crate::engine::rules::{Effect, Event, EventSource, EventTable, Loss, LossPhase, Movement, RandomEvent};
+use crate::sorting::ColdSort;
 use crate::words::Worded;
 
 impl Teller<'_> {
@@ -55,13 +56,14 @@ impl Teller<'_> {
         let side = host.side;
         let is_again = self.cast.successors.range(..general).any(|id| self.cast.unit(*id).side == side);
         let is_writer = self.prose.ours.is_some_and(|ours| self.cast.writers[ours] == Some(general));
-        let mut earlier_in_turn = self.deeds[..at].iter().rev().take_while(|it| it.turn == deed.turn);
+        let last_told = self.plot.told.range(..at).next_back().map(|last| &self.deeds[*last]);
+        let last_fallen = last_told.filter(|last| last.turn == deed.turn).and_then(Deed::fall);
         deed.dated_fact("succession")
             .with("side", side)
             .with("who", host)
             .with("place", self.spot(deed.run, host.square))
             .tag("me", is_writer)
-            .tag("prompt", earlier_in_turn.any(|it| it.fall().is_some()))
+            .tag("prompt", last_fallen.is_some_and(|loss| self.cast.unit(loss.unit).side == side))
             .tag("again", is_again)
     }
 
@@ -126,7 +128,8 @@ impl Teller<'_> {
         let side = self.cast.unit(loss.unit).side;
         let companions = (at + 1..self.deeds.len()).take_while(|next| self.is_told_with_last(*next)).count();
         let together = &self.deeds[at..=at + companions];
-        let generals: Vec<UnitId> = together.iter().filter_map(Deed::fall).map(|loss| loss.unit).collect();
+        let mut generals: Vec<UnitId> = together.iter().filter_map(Deed::fall).map(|loss| loss.unit).collect();
+        generals.cold_sort_by_key(|id| std::cmp::Reverse(self.cast.position.unit(*id).rank));
         let cause = deed.cause.and_then(|cause| self.deeds[cause].clash());
         let is_engulfed = deed.cause.is_some_and(|cause| self.deeds[cause].firing().is_some());
         let fact = Fact::of("fall", &(deed.span.start..deed.span.start + generals.len()))
@@ -161,7 +164,7 @@ impl Teller<'_> {
         let deed = &self.deeds[at];
         let needed = deed.run.played.scenario.rules.settings.commander_falls_on;
         let fact = deed.dated_fact("dice_peril").with("dice", faces(&entry.dice));
-        self.remark_on_dice(fact.with("needed", needed.to_string()).tag("exact", needed == 6));
+        self.remark_on_dice(fact.with("needed", usize::from(needed)).tag("exact", needed == 6));
     }
 
     /// Says so if a side has to fight on with no general after this turn.
@@ -185,6 +188,8 @@ impl Teller<'_> {
             _ => true,
         };
         let is_fought = deed.cause.is_some();
+        let fight = deed.cause.and_then(|cause| self.deeds[cause].clash());
+        let has_fallen_back = fight.is_some_and(|clash| clash.moved(party, Movement::FallBack) == Some(party.square));
         let fact = if is_fought { Fact::of("seizure", &deed.span) } else { deed.dated_fact("seizure") };
         fact.with("who", party)
             .with_sides(party.side)
@@ -192,6 +197,7 @@ impl Teller<'_> {
             .maybe("changes", (was_held && changes > 2).then_some(changes))
             .tag("known_who", self.cast.is_known(party))
             .tag("fought", is_fought)
+            .tag("retreating", has_fallen_back)
             .tag("wrested", was_held)
             .tag("regained", had_it && was_held)
     }
@@ -242,7 +248,8 @@ impl Teller<'_> {
             is_told = true;
         }
         if is_told && is_roll && self.plot.in_full.contains(&deed.turn) {
-            self.note_dice(format!("turn {}: {}, on {}", deed.turn, tidy(&event.name), faces(&entry.dice)));
+            let fact = deed.dated_fact("dice_event").with("event", tidy(&event.name));
+            self.remark_on_dice(fact.with("dice", faces(&entry.dice)));
         }
         is_told
     }
@@ -297,26 +304,24 @@ impl Teller<'_> {
         let deed = &self.deeds[at];
         let fact = |topic| deed.dated_fact(topic).maybe("who", party);
         let river = || self.gazetteers[deed.run.era].river.as_deref().unwrap_or("the river");
-        let (fact, rolled) = match *event {
-            Event::Command { side, .. } => {
+        let (fact, throw) = match *event {
+            Event::Command { side, modifier, wings } => {
                 self.say(fact("initiative").with_sides(side).tag("passed", has_pass_in_turn(deed)));
-                self.note_dice(self.dice_of_command(deed.turn, side));
+                self.remark_on_dice(self.dice_of_command(deed, side, dice, modifier, wings));
                 self.prose.break_off();
                 return true;
             }
             Event::ArmyMorale { side, throw, passed } => {
                 let tests = morale_tests(&self.deeds[..at], side);
                 let fact = fact(if passed { "morale_held" } else { "morale_failed" }).with("side", side);
-                (fact.maybe("tests", (tests > 0).then_some(tests)), Some(needing(dice, throw)))
+                (fact.maybe("tests", (tests > 0).then_some(tests)), Some(throw))
             }
             Event::Search { side, found, .. } => {
-                (fact("search").with("side", side).with("river", river()).tag("found", found), Some(faces(dice)))
+                (fact("search").with("side", side).with("river", river()).tag("found", found), None)
             }
-            Event::Wade { throw, across: false, .. } => {
-                (fact("floundered").with("river", river()), Some(needing(dice, throw)))
-            }
+            Event::Wade { throw, across: false, .. } => (fact("floundered").with("river", river()), Some(throw)),
             Event::Rally { restored, .. } => {
-                (fact("rally").maybe("points", (restored > 0).then_some(usize::from(restored))), Some(faces(dice)))
+                (fact("rally").maybe("points", (restored > 0).then_some(usize::from(restored))), None)
             }
             Event::Exhausted { side } => {
                 let is_second =
@@ -329,10 +334,9 @@ impl Teller<'_> {
 
         let is_decisive = fact.topic == "morale_failed";
         self.say(fact);
-        if let Some(rolled) = rolled
-            && (is_decisive || self.plot.in_full.contains(&deed.turn))
-        {
-            self.remark_on_dice(deed.dated_fact("dice_roll").with("throw", rolled).tag("morale", is_decisive));
+        if !dice.is_empty() && (is_decisive || self.plot.in_full.contains(&deed.turn)) {
+            let fact = deed.dated_fact("dice_roll").with("dice", faces(dice)).maybe("needed", throw.map(needed));
+            self.remark_on_dice(fact.tag("morale", is_decisive));
         }
         true
     }

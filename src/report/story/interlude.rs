@@ -13,7 +13,7 @@ use crate::engine::history::EditRecord;
 use crate::engine::rules::LossPhase;
 
 /// A story passes in silence over fewer turns than this, if no unit was lost in them.
-const TURNS_WORTH_A_WORD: usize = 3;
+const TURNS_WORTH_A_WORD: usize = 4;
 const TURNS_IN_A_LONG_STRETCH: usize = 5;
 /// After a paragraph of more words than this, an interlude begins a new one.
 const SHORT_PARAGRAPH: usize = 35;
@@ -23,8 +23,8 @@ const SHORT_PARAGRAPH: usize = 35;
 pub enum InterludeContext {
     /// A sentence that sums them up.
     Stretch,
-    /// Other deeds of the same turn.
-    Beside,
+    /// Other deeds of the same turn, which may have had a fight among them.
+    Beside { has_fight: bool },
     /// Nothing, and it is only this one.
     Alone(u16),
 }
@@ -152,20 +152,17 @@ impl Teller<'_> {
         }
         // It is told of the side that came off worse.
         let side = side_with_more(|side| (gone[side].len(), points[side]));
-        let is_elsewhere = context == InterludeContext::Beside;
+        let is_elsewhere = matches!(context, InterludeContext::Beside { .. });
         let span = self.span_of(deeds);
 
         let mut fact = if gone[side].is_empty() {
             let ours = points[side];
             let theirs = points[side.enemy()];
-            if ours == 0 || (is_elsewhere && !self.is(Register::Plain)) {
+            // A story counts only whole units.
+            if ours == 0 || !self.is(Register::Plain) {
                 return;
             }
-            Fact::of("attrition", &span)
-                .with("points", ours)
-                .with("other_points", theirs)
-                .tag("uneven", ours >= 2 * theirs && ours > 1)
-                .tag("unanswered", theirs == 0)
+            Fact::of("attrition", &span).with("points", ours).with("other_points", theirs)
         } else {
             if is_elsewhere && self.is_trifle(&gone.0.concat()) {
                 return;
@@ -181,7 +178,8 @@ impl Teller<'_> {
         if let InterludeContext::Alone(turn) = context {
             fact = fact.tag("brief", true).with_turn("turn", turn);
         }
-        self.say(fact.with_sides(side).tag("elsewhere", is_elsewhere));
+        let is_after_fight = context == InterludeContext::Beside { has_fight: true };
+        self.say(fact.with_sides(side).tag("elsewhere", is_elsewhere).tag("fought", is_after_fight));
     }
 
     /// What the player changed before a run.

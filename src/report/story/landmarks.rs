@@ -124,6 +124,16 @@ fn join_neighbours(mut waiting: BTreeMap<Square, Landmark>, grid: &Grid) -> Vec<
     landmarks
 }
 
+/// Troops are on Chapel Knoll and at Salt Pass, whatever the ground in each of their squares.
+fn within_by_name(name: &str) -> Option<&'static str> {
+    match name.rsplit(' ').next()? {
+        "Pass" | "Gap" | "Cross" | "Farm" | "Mill" | "Church" | "Inn" | "House" => Some("at"),
+        "Hill" | "Knoll" | "Ridge" | "Heights" | "Down" | "Moor" | "Heath" | "Bank" => Some("on"),
+        "Wood" | "Woods" | "Forest" | "Garden" | "Valley" => Some("in"),
+        _ => None,
+    }
+}
+
 fn is_rivers(name: &PlaceName) -> bool {
     name.of == Terrain::River.into()
 }
@@ -177,7 +187,7 @@ fn feature(square: Square, ground: Ground, terrains: &Terrains, names: &[PlaceNa
         proper: proper.map(|name| wording::place(&tidy(name))),
         name: String::new(),
         is_objective: ground.has(Terrain::Objective),
-        within,
+        within: proper.and_then(|name| within_by_name(name)).unwrap_or(within),
     })
 }
 

@@ -3,6 +3,7 @@
 //! A [`walk`] gathers the events into [`deeds`], and the [`plot`] picks those that mattered. A [`Teller`] states each as a
 //! [`fact`], and [`prose`] finds words for it in the [`phrasebook`], with names from the [`cast`] and the [`places`].
 
+mod aftermath;
 mod aims;
 pub(super) mod campaign;
 mod cast;
@@ -86,6 +87,8 @@ struct Teller<'t> {
     illustrations: Vec<Illustration>,
     /// The last fight that was told.
     last_clash: Option<usize>,
+    /// The length of the paragraph once that had been told.
+    end_of_last_clash: usize,
     /// Each side's points, as the reader last heard of them.
     points_told: [i32; 2],
     /// The feats of earlier battles that have been recalled when a unit was lost.
@@ -145,6 +148,7 @@ pub(super) fn tell(
         prose,
         illustrations: Vec::new(),
         last_clash: None,
+        end_of_last_clash: 0,
         points_told: [0; 2],
         mourned: Vec::new(),
     };
@@ -255,25 +259,14 @@ impl<'t> Teller<'t> {
         self.prose.add(notes.filter_map(|note| quotation(&note.text)));
     }
 
-    /// A commander knows nothing of dice.
-    fn shows_dice(&self) -> bool {
-        self.options.dice_notes && !self.is(Register::Dispatch)
-    }
-
     /// Whether any turns are told blow by blow, as in the plain account, and not all of them as a story.
     fn is_blow_by_blow(&self) -> bool {
         !self.plot.in_full.is_empty()
     }
 
-    /// The dice of a turn that is told blow by blow, unless they are turned off.
-    fn note_dice(&mut self, note: String) {
-        if self.shows_dice() && !note.is_empty() {
-            self.prose.verbatim(&format!("[{}.]", self.prose.capital(&note)));
-        }
-    }
-
+    /// Unless the notes are turned off. A commander knows nothing of dice.
     fn remark_on_dice(&mut self, fact: Fact) {
-        if self.shows_dice() {
+        if self.options.dice_notes && !self.is(Register::Dispatch) {
             self.prose.note(fact);
         }
     }

@@ -191,7 +191,7 @@ impl<'n> Namer<'n> {
             UnitLabel::Led(general) if self.is_writer(*general) => Noun::new("my own wing".to_owned(), false),
             UnitLabel::Led(general) => self.led_wing(party, *general),
             UnitLabel::Kind(adjective) => Noun::new(owner.owned(adjective, spoken(kind)), true),
-            UnitLabel::Flank(hand) => Noun::new(owner.owned("", &format!("{hand}-wing {kind}")), true),
+            UnitLabel::Flank(hand) => Noun::new(format!("the {kind} of {}", owner.owned("", hand)), true),
             UnitLabel::Part(part) => {
                 let name = match &self.mentions.owner {
                     Some((side, own)) if *side == party.side && *part != labels::ALLIES => format!("{own} {part}"),
@@ -220,7 +220,8 @@ impl<'n> Namer<'n> {
         let body = if cast.by_wings { "body" } else { self.body(first) };
         let some = if is_own_sides { sort.to_owned() } else { owner.some(sort) };
         let stands_out = cast.quality(first) != Quality::Trained && !cast.by_wings;
-        let words = if last_of_its_sort.is_some() {
+        let words = if last_of_its_sort.is_some() && !self.mentions.has_another {
+            self.mentions.has_another = true;
             format!("another {body} of {some}")
         } else if stands_out {
             wording::with_article(&format!("{} {body} of {some}", cast.quality(first)))

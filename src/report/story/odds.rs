@@ -19,7 +19,8 @@ const SURE_CHANCE: f64 = 0.75;
 const DESPERATE_CHANCE: f64 = 0.25;
 
 impl Teller<'_> {
-    /// The plain account gives every turning point its figures. A story remarks only on the greatest.
+    /// The plain account gives every turning point its figures. A story remarks only on the greatest, if it changed
+    /// the favourite.
     pub(super) fn swing(&mut self, turn: u16) {
         let Some(&swing @ Swing { before, after, .. }) = self.turning_points.iter().find(|it| it.turn == turn) else {
             return;
@@ -29,13 +30,13 @@ impl Teller<'_> {
         let loser = gainer.enemy();
         // With draws about, one side's fall may be far more than the other's rise.
         let side = if swing.gain(gainer) * 2.0 >= -swing.gain(loser) { gainer } else { loser };
+        let has_tide_turned = before.wins[gainer] < before.wins[loser] && after.wins[gainer] > after.wins[loser];
         match self.prose.register {
             Register::Plain => self.prose.end_paragraph(),
-            Register::Historian if side == gainer && self.is_worth_a_word(swing, gainer) => {}
+            Register::Historian if side == gainer && has_tide_turned && self.is_worth_a_word(swing, gainer) => {}
             _ => return,
         }
 
-        let has_tide_turned = before.wins[gainer] < before.wins[loser] && after.wins[gainer] > after.wins[loser];
         let fact = Fact::new("swing")
             .with("side", side)
             .with_turn("first", before.turn + 1)
@@ -45,8 +46,7 @@ impl Teller<'_> {
             .tag("stretch", after.turn > before.turn + 1)
             .tag("final", after.is_final)
             .tag("fell", side != gainer)
-            .tag("tide", has_tide_turned)
-            .tag("ahead", after.wins[side] > after.wins[side.enemy()]);
+            .tag("tide", has_tide_turned && side == gainer);
         self.prose.break_off();
         self.say(self.with_verdict(fact, side));
     }
@@ -70,7 +70,8 @@ impl Teller<'_> {
             .with("chance", FactValue::Chance(ours))
             .with("other_chance", FactValue::Chance(theirs))
             .tag("close", ours - theirs < NARROW_LEAD)
-            .tag("sure", ours >= SURE_CHANCE);
+            .tag("sure", ours >= SURE_CHANCE)
+            .tag("drawish", reading.draw() > ours);
         if reading.draw() >= SLIM_CHANCE { fact.with_required("draw", FactValue::Chance(reading.draw())) } else { fact }
     }
 
@@ -93,7 +94,9 @@ impl Teller<'_> {
                 self.lowest_ebb(winner, first);
             }
             let turns = listed(self.turning_points.iter().map(|swing| swing.turn.to_string()), "and");
-            self.say(Fact::new("odds_swings").with_required("list", turns).tag("one", self.turning_points.len() == 1));
+            if !turns.is_empty() {
+                self.say(Fact::new("odds_swings").with("list", turns).tag("one", self.turning_points.len() == 1));
+            }
             self.show(Illustration::Chances, Fact::new("caption_chances"));
         } else if first.is_final {
             return;
@@ -111,7 +114,7 @@ impl Teller<'_> {
     fn lowest_ebb(&mut self, winner: SideId, first: &PositionChances) {
         let readings = &self.chances.readings;
         let lowest = readings.iter().min_by(|a, b| a.wins[winner].total_cmp(&b.wins[winner])).unwrap_or(first);
-        if readings.iter().all(|it| it.wins[winner] > it.wins[winner.enemy()]) {
+        if readings.iter().all(|it| it.wins[winner] > it.wins[winner.enemy()].max(it.draw())) {
             self.say(Fact::new("odds_steady").with("side", winner));
         } else if lowest.turn > first.turn {
             let fact = Fact::new("odds_lowest")

@@ -34,7 +34,7 @@ impl Teller<'_> {
                 self.reckoning(verdict);
                 self.prose.break_off();
                 let side = outcome.winner.or(self.prose.ours).unwrap_or_default();
-                self.say(self.tally("tally", side).tag("after_verdict", true));
+                self.say(self.tally("tally", side));
             }
             (Some(outcome), None) => self.verdict(outcome),
             (None, _) => {
@@ -79,17 +79,18 @@ impl Teller<'_> {
     fn tally(&self, topic: &'static str, side: SideId) -> Fact {
         let ours = self.cast.position.army(side);
         let theirs = self.cast.position.army(side.enemy());
+        let known = |side| self.cast.troops(side).filter(|id| !self.cast.is_secret(*id)).count();
         Fact::new(topic)
             .with_sides(side)
             .with_turn("after", self.last_turn())
             .with("lost", usize::from(ours.lost))
-            .with("total", usize::from(ours.total()))
+            .with("total", known(side))
             .with("other_lost", usize::from(theirs.lost))
-            .with("other_total", usize::from(theirs.total()))
+            .with("other_total", known(side.enemy()))
             .tag("unscathed", ours.lost == 0)
             .tag("bloodless", ours.lost + theirs.lost == 0)
             .tag("level", ours.lost == theirs.lost)
-            .tag("cheap", ours.lost * 3 <= theirs.lost)
+            .tag("cheap", ours.lost * 3 <= theirs.lost.min(ours.total()))
             .tag("dear", ours.lost * 2 >= ours.total() && ours.lost * 3 > theirs.lost * 2)
     }
 
@@ -197,9 +198,14 @@ impl Teller<'_> {
         }
     }
 
-    /// Where or how the loser's units were lost, if most of them went one way.
+    /// Where or how the loser's units were lost, if most of them went one way and losses decided the battle.
     fn moral(&mut self) {
-        let Some(side) = self.winner().map(SideId::enemy) else { return };
+        let Some(Outcome { winner: Some(winner), ending: Ending::Broken | Ending::Destroyed }) =
+            self.subject.chronicle.outcome()
+        else {
+            return;
+        };
+        let side = winner.enemy();
         let mut by_fire = 0;
         let mut in_attacks = 0;
         // One for each unit that was lost in a fight.
@@ -265,20 +271,15 @@ impl Teller<'_> {
         self.cast.position.unit(unit).place.square().is_some()
     }
 
-    /// The wing that did most, and what became of the units that have names.
+    /// The wing that did most, and what was left of the loser.
     fn honours(&mut self) {
-        let mut honoured = Vec::new();
         if let Some((party, score)) = self.best_wing() {
-            honoured.clone_from(&party.troops);
             self.say(self.honours_of(party, score));
         }
-
-        let Some(outcome) = self.cast.position.outcome else { return };
-        let loser = outcome.winner.map_or(SideId::Second, SideId::enemy);
-        for side in [loser.enemy(), loser] {
-            if self.may_honour(side) && self.has_begun() {
-                self.survivors(side, side == loser, &honoured);
-            }
+        if let Some(loser) = self.winner().map(SideId::enemy)
+            && self.may_honour(loser)
+        {
+            self.remnant(loser);
         }
     }
 
@@ -306,34 +307,15 @@ impl Teller<'_> {
         self.with_verdict(fact, party.side)
     }
 
-    /// The side's named units that are still on the field: those that fought, and those that did not.
-    fn survivors(&mut self, side: SideId, is_loser: bool, already_told: &[UnitId]) {
+    /// All that a side had left, if that is a few units that have names.
+    fn remnant(&mut self, side: SideId) {
         let cast = self.cast;
+        let left: Vec<UnitId> = cast.troops(side).filter(|id| !cast.position.unit(*id).place.is_lost()).collect();
         // A fresh unit has the name of one that the reader has been told was lost.
-        let has_own_name = |id: UnitId| cast.is_named(id) && cast.unit(id).replaces.is_none();
-        let is_due = |id: &UnitId| has_own_name(*id) && self.is_on_the_field(*id) && !already_told.contains(id);
-        let has_fought = |id: &UnitId| {
-            let mut clashes = self.deeds.iter().filter_map(Deed::clash);
-            clashes.any(|clash| clash.attacker.troops.contains(id) || clash.defender.troops.contains(id))
-        };
-        let (fought, idle): (Vec<UnitId>, Vec<UnitId>) = cast.troops(side).filter(is_due).partition(has_fought);
-        let army = cast.position.army(side);
-        let is_remnant = is_loser && fought.len() == usize::from(army.present) && army.lost > 0 && army.exited == 0;
-        let is_wreck = cast.position.outcome.is_some_and(|outcome| outcome.ending == Ending::Broken);
-
-        for (topic, units) in [("survivors", fought), ("idle", idle)] {
-            if !(1..=MOST_MENTIONS).contains(&units.len()) {
-                continue;
-            }
-            let damaged = units.iter().filter(|id| cast.position.unit(**id).health.damage() > 0).count();
-            let fact = Fact::new(topic)
-                .with("side", side)
-                .tag("remnant", is_remnant)
-                .tag("wreck", is_wreck)
-                .tag("battered", damaged == units.len())
-                .tag("whole", damaged == 0)
-                .with("named", units);
-            self.say(self.with_verdict(fact, side));
+        let has_own_name = |id: &UnitId| cast.is_named(*id) && cast.unit(*id).replaces.is_none();
+        let is_few = (1..=MOST_MENTIONS).contains(&left.len()) && left.len() <= cast.position.army(side).lost.into();
+        if is_few && left.iter().all(has_own_name) {
+            self.say(Fact::new("remnant").with("side", side).with("named", left));
         }
     }
 

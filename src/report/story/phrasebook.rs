@@ -5,10 +5,11 @@ use std::sync::LazyLock;
 
 use super::voice::Register;
 
-const FILES: [(Register, &str); 7] = [
+const FILES: [(Register, &str); 8] = [
     (Register::Historian, include_str!("phrases/setting.toml")),
     (Register::Historian, include_str!("phrases/battle.toml")),
     (Register::Historian, include_str!("phrases/fights.toml")),
+    (Register::Historian, include_str!("phrases/dice.toml")),
     (Register::Historian, include_str!("phrases/scenario.toml")),
     (Register::Historian, include_str!("phrases/campaign.toml")),
     (Register::Dispatch, include_str!("phrases/dispatch.toml")),

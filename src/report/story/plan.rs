@@ -35,10 +35,9 @@ impl Teller<'_> {
         // Whoever moved sets the scene, and whoever waited answers it.
         plans.cold_sort_by_key(|plan| plan.topic == "plan_waited");
 
-        let are_all = |topic| plans.iter().all(|plan| plan.topic == topic);
         match &plans[..] {
-            [_, _] if are_all("plan_waited") => return 0,
-            [first, second] if are_all("plan_advance") && first.place("place") == second.place("place") => {
+            [first, _] if first.topic == "plan_waited" => return 0,
+            [first, second] if is_race(first, second) => {
                 self.say(Fact::of("plan_race", &first.span).maybe("place", first.place("place").cloned()));
             }
             _ => {
@@ -122,16 +121,18 @@ impl Teller<'_> {
         fact.tag("still", true).maybe("place", held.map(|square| self.spot(self.first_run(), square)))
     }
 
-    /// Gives the chief thrust, and the second if the reader knows that wing too, each with its goal.
+    /// Gives the chief thrust, and the second if the reader knows that wing too and there is as much to say of it.
     fn with_thrusts(&self, mut fact: Fact, side: SideId, thrusts: &[Thrust], have_others_stayed: bool) -> Fact {
         let place = self.goal(side, &thrusts[..1]);
         let mut told = 1;
         if let Some(second) = thrusts.get(1).filter(|it| self.cast.is_known(it.party)) {
-            told = 2;
             let other = self.goal(side, &thrusts[1..2]);
             let is_together = other.as_ref().map(|it| &it.name) == place.as_ref().map(|it| &it.name);
-            fact = fact.with_required("also", second.party);
-            fact = if is_together { fact.tag("together", true) } else { fact.maybe("other", other) };
+            if is_together || (place.is_some() && other.is_some()) {
+                told = 2;
+                fact = fact.with_required("also", second.party);
+                fact = if is_together { fact.tag("together", true) } else { fact.maybe("other", other) };
+            }
         }
         fact.with("who", thrusts[0].party)
             .maybe("place", place)
@@ -173,4 +174,11 @@ impl Teller<'_> {
         };
         Some(2 * now as isize - attraction as isize)
     }
+}
+
+/// Whether both sides went forward to the same place, or else both all along the line.
+fn is_race(first: &Fact, second: &Fact) -> bool {
+    let goal = |plan: &Fact| plan.place("place").map(|spot| spot.name.clone());
+    let is_general = first.topic == "plan_advance" && second.topic == "plan_advance";
+    second.topic != "plan_waited" && goal(first) == goal(second) && (goal(first).is_some() || is_general)
 }

@@ -10,7 +10,7 @@ use super::stands::{self, Stand};
 use super::voice::Register;
 use super::weight;
 use super::wings::Party;
-use crate::engine::battle::SideId;
+use crate::engine::battle::{Arrival, SideId, UnitId, UnitPlace};
 use crate::engine::rules::{Effect, Event, EventSource, mix};
 use crate::sorting::ColdSort;
 
@@ -19,13 +19,13 @@ const MOST_CLASHES: usize = 8;
 /// For every voice but the historian's.
 const MOST_CLASHES_IN_BRIEF: usize = 6;
 /// However little was lost, a story has this many if there were any that did harm.
-const FEWEST_CLASHES: usize = 4;
+const FEWEST_CLASHES: usize = 3;
 /// In a turn that the plain account tells in full.
 const MOST_CLASHES_IN_A_TURN: usize = 4;
 const MOST_MARCHES_IN_A_TURN: usize = 3;
 const MOST_OWN_EVENTS: usize = 3;
-/// Of a side's units that come one by one and have no names, as reinforcements or in the place of lost ones.
-const MOST_STRAGGLERS: usize = 2;
+/// For the historian, where each unit is a wing and its loss is of note.
+const MOST_CLASHES_OF_FEW_UNITS: usize = 11;
 const MOST_JUNCTIONS: usize = 3;
 /// A fight comes straight after a stroke of luck if it is among so many deeds, counting from that one.
 const DEEDS_TO_A_FIGHT: usize = 4;
@@ -61,7 +61,7 @@ pub struct Plot {
     /// By their places among the deeds.
     pub told: BTreeSet<usize>,
     pub first_blood: Option<usize>,
-    /// By the last attack of each.
+    /// By the last fight of each.
     pub stands: BTreeMap<usize, Stand>,
     /// The best of the fights in which the defenders held against the odds, if they made no longer stand.
     pub defiance: Option<usize>,
@@ -169,7 +169,9 @@ impl Plot {
         self.told.extend([self.first_blood, last_blow, self.defiance].into_iter().flatten());
         self.told.extend(self.stands.keys());
         for turn in inputs.turning_points.union(&inputs.noted) {
-            if let Some(chief) = self.chief(deeds, |_, deed| deed.turn == *turn && deed.clash().is_some()) {
+            let is_worth_telling = |deed: &Deed| deed.cost_a_unit() || inputs.noted.contains(turn);
+            let suits = |_, deed: &Deed| deed.turn == *turn && deed.clash().is_some() && is_worth_telling(deed);
+            if let Some(chief) = self.chief(deeds, suits) {
                 self.told.insert(chief);
             }
         }
@@ -182,9 +184,17 @@ impl Plot {
             if kind == ArrivalKind::Expected && is_as_good_as_deployed(deed, side, first_turn) {
                 continue;
             }
-            let is_few = kind == ArrivalKind::Return || (kind == ArrivalKind::Expected && units.len() == 1);
-            if is_few && units.iter().all(|id| !cast.is_named(*id) && !cast.is_general(*id)) {
-                if stragglers.iter().filter(|earlier| **earlier == (side, kind)).count() == MOST_STRAGGLERS {
+            // Only the first is told of a side's units that come one by one, or have no names and replace lost ones.
+            let is_one_a_turn = |id: &UnitId| {
+                matches!(deed.run.played.opening.unit(*id).place, UnitPlace::Coming(Arrival::OneATurn { .. }))
+            };
+            let are_stragglers = match (kind, &units[..]) {
+                (ArrivalKind::Return, _) => cast.named_among(units).is_empty(),
+                (ArrivalKind::Expected, [only]) => !cast.is_named(*only) || is_one_a_turn(only),
+                _ => false,
+            };
+            if are_stragglers && !units.iter().any(|id| cast.is_general(*id)) {
+                if stragglers.contains(&(side, kind)) {
                     continue;
                 }
                 stragglers.push((side, kind));
@@ -213,7 +223,11 @@ impl Plot {
         // Fights of equal weight are taken from all through the battle, and not only from its start.
         clashes.cold_sort_by_key(|at| (Reverse(self.weights[*at]), mix(0, *at as u64)));
 
-        let most = if register == Register::Historian { MOST_CLASHES } else { MOST_CLASHES_IN_BRIEF };
+        let most = match register {
+            Register::Historian if cast.by_wings => MOST_CLASHES,
+            Register::Historian => MOST_CLASHES_OF_FEW_UNITS,
+            _ => MOST_CLASHES_IN_BRIEF,
+        };
         let mut count = clashes.iter().filter(|at| self.told.contains(at)).count();
         for at in clashes {
             if self.weights[at] == 0 || self.told.contains(&at) {

@@ -15,41 +15,46 @@ const MOST_STANDS: usize = 2;
 pub struct Stand {
     /// The place among the deeds of its first attack.
     pub first: usize,
+    /// Those that it withstood.
     pub attacks: usize,
+    /// It ended with a fight in which the wing was destroyed or driven off.
+    pub is_broken: bool,
 }
 
-/// By the place among the deeds of each stand's last attack.
-pub fn of(deeds: &[Deed]) -> BTreeMap<usize, Stand> {
-    let mut runs = runs_of_attacks(deeds);
-    runs.retain(|attacks| attacks.len() >= FEWEST_ATTACKS);
-    runs.cold_sort_by_key(|attacks| Reverse(attacks.len()));
+/// A stand, and the place among the deeds of its last fight.
+type EndedStand = (usize, Stand);
 
-    let mut stands = BTreeMap::new();
-    for attacks in runs.iter().take(MOST_STANDS) {
-        if let [first, .., last] = attacks[..] {
-            stands.insert(last, Stand { first, attacks: attacks.len() });
-        }
-    }
-    stands
+/// By the place among the deeds of each stand's last fight.
+pub fn of(deeds: &[Deed]) -> BTreeMap<usize, Stand> {
+    let mut stands = all_stands(deeds);
+    stands.retain(|(_, stand)| stand.attacks >= FEWEST_ATTACKS);
+    stands.cold_sort_by_key(|(_, stand)| Reverse(stand.attacks));
+    stands.into_iter().take(MOST_STANDS).collect()
 }
 
 /// Each run of attacks that a wing withstood before it moved, in the order in which they ended.
-fn runs_of_attacks(deeds: &[Deed]) -> Vec<Vec<usize>> {
-    let mut going_on = BTreeMap::<WingId, Vec<usize>>::new();
+fn all_stands(deeds: &[Deed]) -> Vec<EndedStand> {
+    let mut going_on = BTreeMap::<Option<WingId>, EndedStand>::new();
     let mut ended = Vec::new();
     for (at, deed) in deeds.iter().enumerate() {
         match &deed.act {
-            Act::March { party, .. } => end_run(party, &mut going_on, &mut ended),
+            Act::March { party, .. } => ended.extend(going_on.remove(&party.wing)),
             Act::Clash(clash) => {
+                if !clash.is_withstood()
+                    && let Some((_, stand)) = going_on.remove(&clash.defender.wing)
+                {
+                    ended.push((at, Stand { is_broken: true, ..stand }));
+                }
                 for party in [&clash.attacker, &clash.defender] {
                     if !stays(clash, party) {
-                        end_run(party, &mut going_on, &mut ended);
+                        ended.extend(going_on.remove(&party.wing));
                     }
                 }
-                if is_beaten_off(deed, clash)
-                    && let Some(wing) = clash.defender.wing
-                {
-                    going_on.entry(wing).or_default().push(at);
+                if is_beaten_off(deed, clash) {
+                    let fresh = (at, Stand { first: at, attacks: 0, is_broken: false });
+                    let (last, stand) = going_on.entry(clash.defender.wing).or_insert(fresh);
+                    *last = at;
+                    stand.attacks += 1;
                 }
             }
             Act::Edits => ended.extend(std::mem::take(&mut going_on).into_values()),
@@ -58,14 +63,6 @@ fn runs_of_attacks(deeds: &[Deed]) -> Vec<Vec<usize>> {
     }
     ended.extend(going_on.into_values());
     ended
-}
-
-fn end_run(party: &Party, going_on: &mut BTreeMap<WingId, Vec<usize>>, ended: &mut Vec<Vec<usize>>) {
-    if let Some(wing) = party.wing
-        && let Some(attacks) = going_on.remove(&wing)
-    {
-        ended.push(attacks);
-    }
 }
 
 fn stays(clash: &Clash, party: &Party) -> bool {

@@ -13,11 +13,12 @@ use crate::report::story::places::NamedSquare;
 use crate::report::story::wings::Party;
 
 const ONSETS: [&str; 3] = ["assault", "melee", "fire"];
-pub const RESULTS: [&str; 14] = [
+pub const RESULTS: [&str; 15] = [
     "wiped",
     "shattered",
     "price",
     "consolation",
+    "yielded",
     "traded",
     "dealt",
     "paid",
@@ -112,18 +113,14 @@ impl Claim<'_> {
         // A wing may have been joined by troops that had fought apart, and a melee's later rounds are no new attack.
         let at_most = |most: usize| if self.log.is_tangled { most.min(said) } else { most };
         let logged = match (topic, slot.trim_start_matches("other_")) {
-            ("lead", "count") => course::first_run(log.chronicle).opening.army(side()).total().into(),
+            _ if self.is_about_dice() => self.dice_figure(slot),
+            ("lead", "count") => {
+                usize::from(course::first_run(log.chronicle).opening.army(side()).total()) - log.secret_troops(side())
+            }
             ("army", "count") => self.army(side(), |present| present != self.has("marching")).len(),
             ("coming", "count") => self.army(side(), |present| !present).len(),
             ("teaser", "generals") => log.losses(&whole).filter(|it| log.is_general(it.unit)).count(),
             ("teaser", "changes") => log.wrested_before(whole.end).count(),
-            ("dice_fight", "hits" | "saved") => {
-                let is_counted = |event| match event {
-                    Event::Save { unit, saved, .. } => log.side(unit) != side() && (saved || slot.ends_with("hits")),
-                    _ => false,
-                };
-                count(&is_counted, span.clone())
-            }
             ("so_far", "lost") => self.turn_before().turn.end.army(side()).lost.into(),
             ("moral", "most") => self.most_lost(),
             ("length" | "teaser", "turns") => log.end.turn.into(),
@@ -140,7 +137,10 @@ impl Claim<'_> {
                 .iter()
                 .filter(|it| it.side == side() && it.fate != Fate::Damaged && it.kind != "general")
                 .count(),
-            (_, "total") => log.end.units().filter(|(_, it)| it.side == side() && !it.is_general()).count(),
+            (_, "total") => {
+                log.end.units().filter(|(_, it)| it.side == side() && !it.is_general()).count()
+                    - log.secret_troops(side())
+            }
             ("points_in_all", "points") => {
                 let rows = log.casualties.iter().filter(|it| it.side == side() && it.kind != "general");
                 rows.map(|row| usize::from(row.loss)).sum()
@@ -164,9 +164,9 @@ impl Claim<'_> {
             (_, "tests") => {
                 count(&|it| matches!(it, Event::ArmyMorale { side: whose, .. } if whose == side()), 0..span.start)
             }
-            (_, "moves") => count(&|it| matches!(it, Event::Command { side: whose, .. } if whose == side()), whole),
             (_, "changes") => log.wrested_before(span.end).filter(|square| Some(*square) == self.place()).count(),
-            (_, "score") => at_most(self.score()),
+            (_, "score") => at_most(self.score(whole.end)),
+            (_, "destroyed") => at_most(self.score(span.end)),
             (_, "runs") => self.chances.runs as usize,
             // It is held against the turn of the sentence before.
             ("when", "gap") => said,
@@ -176,11 +176,11 @@ impl Claim<'_> {
     }
 
     /// The enemy units that were lost in the fights of a party's side, by any wing that has a unit in common with it.
-    fn score(&self) -> usize {
+    fn score(&self, before: usize) -> usize {
         let party = self.party("who");
         let mut is_in_it = false;
         let mut score = 0;
-        for at in 0..self.log.seen.len() {
+        for at in 0..before {
             if let Some(SeenFight { attackers, defenders, .. }) = self.log.fight(at) {
                 let own = if self.log.side(attackers[0]) == party.side { attackers } else { defenders };
                 is_in_it = self.log.is_tangled || own.iter().any(|id| party.troops.contains(id));
@@ -256,12 +256,16 @@ impl Claim<'_> {
             "assault" | "melee" => is_close,
             "fire" => !is_close,
             "wiped" => dealt == defenders && self.has("routed") == routed(&defenders),
-            "shattered" => paid == attackers && self.has("routed") == routed(&attackers),
+            "shattered" => {
+                let has_stood = !driven && dealt != defenders;
+                paid == attackers && self.has("routed") == routed(&attackers) && self.has("stood") == has_stood
+            }
+            "yielded" => driven,
             "traded" => {
                 self.has("better") == (dealt.len() > paid.len()) && self.has("worse") == (dealt.len() < paid.len())
             }
             "dealt" => paid.is_empty() && dealt != defenders && !driven,
-            "paid" => dealt.is_empty() && paid != attackers,
+            "paid" => dealt.is_empty() && paid != attackers && !driven,
             "driven" => !recoiled && driven,
             "recoiled" => recoiled && !driven,
             "parted" => recoiled && driven,
@@ -303,6 +307,24 @@ impl Claim<'_> {
         })
     }
 
+    /// Whether the fight destroyed the unit, and it had been the one to take the prize.
+    fn were_takers_lost(&self) -> bool {
+        let log = self.log;
+        let prize = self.fact.place("prize").unwrap().square;
+        let has_taken = |at: usize| {
+            let is_its_seizure = log.seen[at].seized.is_some_and(|it| it.square == prize);
+            is_its_seizure && log.troops(at + 1, self.side(), prize) == self.units("troops")
+        };
+        log.gone(&self.fact.span, self.side()) == self.units("troops") && (0..self.fact.span.start).any(has_taken)
+    }
+
+    fn was_last_of_arm(&self) -> bool {
+        let log = self.log;
+        let arm = log.end.unit(log.gone(&self.fact.span, self.side())[0]).arm;
+        let gone = log.gone(&(0..self.fact.span.end), self.side());
+        log.end.units().all(|(id, it)| it.side != self.side() || it.arm != arm || gone.contains(&id))
+    }
+
     fn deed(&self) {
         let log = self.log;
         let span = &self.fact.span;
@@ -325,7 +347,8 @@ impl Claim<'_> {
             "seizure" => {
                 let told =
                     SeenSeizure { square: self.place().unwrap(), side: self.side(), was_held: self.has("wrested") };
-                log.seen[span.start].seized == Some(told)
+                let has_fallen_back = matches!(self.event(), Event::Move { kind: Movement::FallBack, .. });
+                log.seen[span.start].seized == Some(told) && self.has("retreating") == has_fallen_back
             }
             "succession" => match self.event() {
                 Event::Replacement { side, square, .. } => side == self.side() && Some(square) == self.place(),
@@ -390,10 +413,12 @@ impl Claim<'_> {
             "end_stopped" if self.has("closed") => self.ended(&[Ending::Exhausted, Ending::Victory]),
             "end_stopped" => self.ended(&[Ending::Lull, Ending::TurnLimit]),
             "unfinished" => log.chronicle.outcome().is_none(),
-            "survivors" | "idle" => self
-                .units("named")
-                .iter()
-                .all(|id| !log.end.unit(*id).place.is_lost() && log.has_fought(*id) == (topic == "survivors")),
+            "remnant" => {
+                let own = log.end.units().filter(|(_, it)| it.side == self.side() && !it.is_general());
+                own.filter(|(_, it)| !it.place.is_lost()).map(|(id, _)| id).eq(self.units("named"))
+            }
+            "takers_lost" => self.were_takers_lost(),
+            "last_of_arm" => self.was_last_of_arm(),
             _ => true,
         };
         assert!(is_true, "{topic}");
@@ -426,6 +451,10 @@ impl Claim<'_> {
                     let mut readings = self.chances.readings.iter();
                     assert!(readings.any(|it| [it.draw(), it.wins[RED], it.wins[BLUE]].contains(chance)));
                 }
+                FactValue::Units(units) => {
+                    assert!(!units.iter().any(|id| log.is_secret(*id)), "an ambush is given away")
+                }
+                FactValue::Average(average) => self.average(slot, *average),
                 FactValue::Score(points) => self.points(slot, *points),
                 FactValue::Place(spot) => assert!(spot.terrain.is_none_or(|terrain| self.had(spot.square, terrain))),
                 _ => {}
@@ -437,6 +466,8 @@ impl Claim<'_> {
             }
         }
         self.deed();
+        self.comparisons();
+        self.dice();
         self.directions();
         self.stakes();
     }

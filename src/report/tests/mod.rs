@@ -1,8 +1,11 @@
 //! Whole write-ups, of battles made up for the purpose.
 
 mod claim;
+mod comparisons;
+mod dice;
 mod directions;
 mod formats;
+mod names;
 mod phrases;
 mod reader;
 mod stakes;

@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use super::reader::{figure, words};
+use crate::report::story::fact::Fact;
 use crate::report::story::phrasebook::{PHRASES, PhrasePiece};
+use crate::report::story::prose::Prose;
 
 #[test]
 fn a_phrase_has_no_figure_of_its_own_and_takes_nobody_for_a_man_or_a_woman() {
@@ -46,4 +48,29 @@ fn every_topic_tag_and_slot_is_one_that_the_code_gives() {
             assert!(code.contains(&format!("\"{name}\"")) || words.contains(&name), "{topic}: {name}");
         }
     }
+}
+
+#[test]
+fn every_topic_that_the_code_states_has_phrases() {
+    let code = code_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src/report/story"));
+    for call in ["Fact::new(\"", "Fact::of(\"", "fact(\"", "about(\""] {
+        for rest in code.split(call).skip(1) {
+            let topic = rest.split('"').next().unwrap();
+            assert!(PHRASES.contains_key(topic), "{topic}");
+        }
+    }
+}
+
+#[test]
+#[should_panic(expected = "the phrasebook has nothing for")]
+fn a_fact_that_no_phrase_fits_is_not_passed_over() {
+    Prose::new(None, 0, std::iter::empty()).say(Fact::new("so_far"));
+}
+
+#[test]
+#[should_panic(expected = "the phrasebook has nothing for")]
+fn nor_are_the_words_that_say_when_it_happened() {
+    let mut prose = Prose::new(None, 0, std::iter::empty());
+    prose.lead_with(Fact::new("first_blood"));
+    prose.say(Fact::new("other_tasks"));
 }

@@ -8,7 +8,7 @@ use crate::report::document::{Block, Document};
 use crate::report::story::fact::FactValue;
 use crate::report::story::prose::{FilledSlot, ToldFact};
 use crate::report::story::wings::Party;
-use crate::report::story::wording::{NUMBERS, ORDINALS};
+use crate::report::story::wording::{NUMBERS, ORDINALS, is_pronoun};
 
 pub fn words(text: &str) -> Vec<String> {
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
@@ -81,7 +81,7 @@ impl Reader<'_> {
 
     pub fn read(&mut self, ToldFact { fact, filled, text, .. }: &ToldFact) {
         for FilledSlot { slot, form, words: said } in filled {
-            if ["was", "they", "them", "their", "which"].contains(form) {
+            if is_pronoun(form) {
                 continue;
             }
             assert!(text.to_lowercase().contains(&said.to_lowercase()));

@@ -269,7 +269,6 @@ impl Claim<'_> {
                 let squares = &goal.checks[0].place().unwrap().squares;
                 goal.side == self.side() && last_in(log.end, goal.side, squares) > 0
             }),
-            "idle" => self.units("named").iter().all(|id| self.count(|it| matches!(it, Event::Returned { unit, .. } if unit == *id)) == 0),
             "endless" => first_run.setup().units.iter().any(|unit| unit.side == self.side() && unit.returns),
             "hidden" => {
                 let is_hidden = |id: &UnitId| first_run.opening.unit(*id).place == UnitPlace::Coming(Arrival::OnEvent);

@@ -62,7 +62,7 @@ fn check_times(lines: &[ToldFact], log: &Witness) {
             ("when_same", _) => assert_eq!(turn, last),
             ("when_next", _) => assert_eq!(turn, last + 1),
             ("when", Some(FactValue::Count(gap))) => assert_eq!(usize::from(turn - last), *gap),
-            ("heading" | "caption_turn" | "once_more" | "when" | "first_blood", _) => {}
+            ("heading" | "caption_turn" | "once_more" | "when" | "first_blood" | "stand", _) => {}
             (topic, _) if topic.starts_with("plan") => {}
             (topic, _) => {
                 assert!(last <= turn, "{topic} is out of order");
@@ -87,7 +87,7 @@ fn check_table(document: &Document, log: &Witness) {
                 "Successors" => is_successor,
                 kind => crate::words::same(&unit.kind, kind) && !is_successor,
             };
-            if is_of_kind && unit.nation == row.cells[0] {
+            if is_of_kind && unit.nation == row.cells[0] && !log.is_secret(UnitId(id as u16)) {
                 units.insert(id);
             }
         }
@@ -105,8 +105,16 @@ fn christen(sketch: &mut Sketch, every: usize) {
     }
 }
 
-/// Gives the topics that were told.
-fn check(sketch: &mut Sketch, seed: u64) -> BTreeSet<&'static str> {
+const VOICES: [&str; 4] = ["historian", "plain", "Royalists", "Bluderia"];
+
+/// Each voice, with each topic that it has told.
+type TopicsTold = BTreeSet<(&'static str, &'static str)>;
+
+fn topics_in(file: &str) -> impl Iterator<Item = String> {
+    toml::from_str::<BTreeMap<String, Vec<String>>>(file).unwrap().into_keys()
+}
+
+fn check(sketch: &mut Sketch, seed: u64) -> TopicsTold {
     if !seed.is_multiple_of(3) {
         christen(sketch, seed as usize % 3);
     }
@@ -122,7 +130,7 @@ fn check(sketch: &mut Sketch, seed: u64) -> BTreeSet<&'static str> {
     let chances = &given(&chronicle, |_| f64::from(dice.die()) / 7.0);
     let log = &Witness::of(&chronicle);
     let setup = &chronicle.latest.setup();
-    for (index, voice) in (0..).zip(["historian", "plain", "Royalists", "Bluderia"]) {
+    for (index, voice) in (0..).zip(VOICES) {
         let subject = subject(&chronicle, &[]);
         let options = WriteUpOptions { every_turn: seed % 23 == index, ..voiced(voice) };
         let ours = subject.writer(&options.voice).unwrap();
@@ -130,22 +138,25 @@ fn check(sketch: &mut Sketch, seed: u64) -> BTreeSet<&'static str> {
         let mut reader = Reader { setup, ours, wings: Default::default(), last_named: None };
         let mut now = None;
         let text = Format::BbCode.render(&document, None).to_lowercase();
-        let checked = catch_unwind(AssertUnwindSafe(|| {
-            for line in &lines {
-                now = Some(line);
-                // Several places to hold share one verb.
-                assert!(text.contains(line.text.to_lowercase().trim_start_matches("hold ")));
-                reader.read(line);
-                Claim { fact: &line.fact, log, chances }.check();
-            }
-            now = None;
-            check_nothing_is_left_out(&lines, log, chances);
-            check_times(&lines, log);
-            check_table(&document, log);
-            check_style(&document);
-        }));
+        let checked =
+            catch_unwind(AssertUnwindSafe(|| {
+                for line in &lines {
+                    now = Some(line);
+                    // Several places to hold share one verb.
+                    assert!(text.contains(
+                        line.text.to_lowercase().trim_start_matches("hold ").trim_start_matches("have troops ")
+                    ));
+                    reader.read(line);
+                    Claim { fact: &line.fact, log, chances }.check();
+                }
+                now = None;
+                check_nothing_is_left_out(&lines, log, chances);
+                check_times(&lines, log);
+                check_table(&document, log);
+                check_style(&document);
+            }));
         assert!(checked.is_ok(), "seed {seed}, {voice}: {now:?} in\n{}", Format::Markdown.render(&document, None));
-        topics.extend(lines.iter().map(|line| line.fact.topic));
+        topics.extend(lines.iter().map(|line| (voice, line.fact.topic)));
     }
     topics
 }
@@ -190,8 +201,23 @@ fn each_voice_tells_the_truth_on_any_grid() {
 
 #[test]
 fn each_voice_tells_the_truth_under_any_mix_of_rules() {
+    let mut told = TopicsTold::new();
     for seed in seeds() {
-        check(&mut renamed(Sketch::random(seed), ["Royalists", "Bluderia"]), seed);
+        told.extend(check(&mut renamed(Sketch::random(seed), ["Royalists", "Bluderia"]), seed));
+    }
+    if seeds().count() >= 200 {
+        // These battles have no allies, and few kinds of change by hand or of ending.
+        let elsewhere =
+            "allies edit_added edit_damaged edit_moved edit_seizure end_ruin end_secured plan_horse posting";
+        let files = [
+            include_str!("../story/phrases/setting.toml"),
+            include_str!("../story/phrases/battle.toml"),
+            include_str!("../story/phrases/fights.toml"),
+            include_str!("../story/phrases/dice.toml"),
+        ];
+        let mut untold: Vec<String> = files.into_iter().flat_map(topics_in).collect();
+        untold.retain(|topic| !elsewhere.split(' ').any(|it| it == topic) && !told.iter().any(|(_, it)| it == topic));
+        assert!(untold.is_empty(), "{untold:?}");
     }
 }
 
@@ -226,9 +252,15 @@ fn each_voice_tells_the_truth_of_any_scenario() {
         }
     }
     if seeds().count() >= 200 {
-        let phrases: BTreeMap<String, Vec<String>> =
-            toml::from_str(include_str!("../story/phrases/scenario.toml")).unwrap();
-        let untold: Vec<&String> = phrases.keys().filter(|topic| !told.contains(topic.as_str())).collect();
+        // A commander knows nothing of turns, points or special rules.
+        let not_in_a_dispatch = ["time_allowed", "hampered", "own_rule", "ruling", "awarded", "points_so_far"];
+        let mut untold = Vec::new();
+        for topic in topics_in(include_str!("../story/phrases/scenario.toml")) {
+            let voices = if not_in_a_dispatch.contains(&topic.as_str()) { &VOICES[..2] } else { &VOICES };
+            for voice in voices.iter().filter(|voice| !told.contains(&(voice, &topic))) {
+                untold.push(format!("{voice}: {topic}"));
+            }
+        }
         assert!(untold.is_empty(), "{untold:?}");
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::engine::battle::{Fate, Position, SideId, Square, UnitId};
+use crate::engine::battle::{Arrival, Fate, Position, SideId, Square, UnitId, UnitPlace};
 use crate::engine::history::{CasualtyRow, Chronicle, PlayedRun};
 use crate::engine::rules::{Event, Loss, Movement};
 use crate::report::story::prizes::Prize;
@@ -13,6 +13,7 @@ pub struct Sighting<'c> {
     pub turn: u16,
     pub run: &'c PlayedRun,
     pub event: Event,
+    pub dice: &'c [u8],
     /// Where each unit and general was.
     pub field: Vec<Option<Square>>,
     pub seized: Option<SeenSeizure>,
@@ -54,7 +55,8 @@ impl<'c> Witness<'c> {
             let mut holders: BTreeMap<_, _> =
                 prizes.iter().filter_map(Prize::sole_square).map(|it| (it, run.opening.last_in(it))).collect();
             for turn in &run.turns {
-                for event in turn.entries.iter().map(|entry| entry.event) {
+                for entry in &turn.entries {
+                    let event = entry.event;
                     let before = field.clone();
                     let mut seized = None;
                     if let Some((square, side)) = follow(event, &mut field, end)
@@ -64,7 +66,7 @@ impl<'c> Witness<'c> {
                         seized = Some(SeenSeizure { square, side, was_held: holder.is_some() });
                         *holder = Some(side);
                     }
-                    seen.push(Sighting { turn: turn.number, run, event, field: before, seized });
+                    seen.push(Sighting { turn: turn.number, run, event, dice: &entry.dice, field: before, seized });
                 }
                 // The witness is itself held against the rules.
                 assert!(turn.end.units().all(|(id, unit)| unit.place.square() == field[id.index()]));
@@ -80,6 +82,15 @@ impl<'c> Witness<'c> {
 
     pub fn side(&self, unit: UnitId) -> SideId {
         self.end.unit(unit).side
+    }
+
+    /// An ambush that has yet to be sprung, in a battle that goes on.
+    pub fn is_secret(&self, unit: UnitId) -> bool {
+        self.end.outcome.is_none() && self.end.unit(unit).place == UnitPlace::Coming(Arrival::OnEvent)
+    }
+
+    pub fn secret_troops(&self, side: SideId) -> usize {
+        self.end.units().filter(|(id, it)| it.side == side && !it.is_general() && self.is_secret(*id)).count()
     }
 
     pub fn is_general(&self, unit: UnitId) -> bool {
@@ -102,11 +113,6 @@ impl<'c> Witness<'c> {
         let attackers = self.troops(at, side, from);
         let defenders = self.troops(at, side.enemy(), target);
         Some(SeenFight { attackers, defenders, is_close })
-    }
-
-    pub fn has_fought(&self, unit: UnitId) -> bool {
-        let mut fights = (0..self.seen.len()).filter_map(|at| self.fight(at));
-        fights.any(|fight| fight.attackers.contains(&unit) || fight.defenders.contains(&unit))
     }
 
     /// The objectives that were taken from the enemy by the events before this one.

@@ -23,7 +23,7 @@ impl Prose<'_> {
         let mut awkward = None;
         for way in self.ways(fact, false) {
             let filled = self.fill(way.phrase, fact);
-            if !filled.names.has_awkward_possessive {
+            if !filled.heard.has_awkward_possessive {
                 return filled;
             }
             awkward.get_or_insert(filled);
@@ -84,7 +84,7 @@ impl Prose<'_> {
             }
             let runs_on = way.phrase.runs_on();
             let sentence = self.draft(opening, way.phrase, fact);
-            let faults = way.wear + self.ear.clumsiness(&sentence.body.names, runs_on);
+            let faults = way.wear + self.ear.clumsiness(&sentence.body.heard, runs_on);
             if faults < least_faults && (runs_on || self.is_fresh(&sentence.text)) {
                 least_faults = faults;
                 best = Some(sentence);
@@ -175,10 +175,10 @@ impl Prose<'_> {
         ways.into_iter().map(|(_, phrase)| WornPhrase { phrase, wear: wear(phrase) }).collect()
     }
 
-    /// Two for each use of the phrase, and two more if it was the last used for its topic.
+    /// Two for each use of the phrase, and five more if it was the last used for its topic.
     fn wear(&self, way: &Phrase, topic: &str) -> u32 {
         let key = std::ptr::from_ref(way);
         let uses = self.uses.get(&key).copied().unwrap_or(0);
-        if self.last_used.get(topic) == Some(&key) { 2 * uses + 2 } else { 2 * uses }
+        if self.last_used.get(topic) == Some(&key) { 2 * uses + 5 } else { 2 * uses }
     }
 }

@@ -9,15 +9,15 @@ use super::cast::{Cast, Mentions};
 use super::fact::{Fact, FactValue};
 use super::phrasebook::{Phrase, PhrasePiece};
 use super::voice::Register;
-use super::wording::{Noun, counting, is_pronoun, percent};
+use super::wording::{Noun, counting, percent};
 use crate::engine::battle::SideId;
 use crate::report::document::Block;
 use crate::words::capitalised;
-use ear::{Ear, NamesHeard, Referent};
+use ear::{Ear, HeardSentence};
 
 const MOST_REPEATS: u8 = 2;
 /// A sentence of more letters than this is not carried on.
-const LONG_SENTENCE: usize = 105;
+const LONG_SENTENCE: usize = 120;
 
 /// A slot of a phrase, with the words that went into it.
 #[cfg(test)]
@@ -46,7 +46,7 @@ struct FilledPhrase {
     filled: Vec<FilledSlot>,
     /// What the reader will have in mind if it is kept.
     mentions: Mentions,
-    names: NamesHeard,
+    heard: HeardSentence,
 }
 
 /// One way of putting a fact as a sentence.
@@ -218,7 +218,7 @@ impl<'p> Prose<'p> {
         if let Some((when, filled)) = lead {
             self.keep(when, filled);
         }
-        self.ear.hear(body.names.clone(), runs_on);
+        self.ear.hear(body.heard.clone(), runs_on);
         self.keep(&fact, body);
         if text.is_empty() {
             return;
@@ -236,6 +236,11 @@ impl<'p> Prose<'p> {
             *self.said.entry(sentence).or_default() += 1;
         }
         self.sentences.push(text);
+    }
+
+    /// A long chronicle may say the same of two seasons, with no "once more".
+    pub fn forget_sentences(&mut self) {
+        self.said.clear();
     }
 
     pub fn is_fresh(&self, text: &str) -> bool {
@@ -256,13 +261,14 @@ impl<'p> Prose<'p> {
     fn fill(&self, phrase: &'static Phrase, fact: &Fact) -> FilledPhrase {
         let mut filled = FilledPhrase { phrase: Some(phrase), ..self.nothing() };
         if !phrase.runs_on() {
-            filled.mentions.owner = None;
+            filled.mentions.forget_sentence();
         }
         let mut begins_sentence = false;
         for piece in &phrase.pieces {
             match piece {
                 PhrasePiece::Words(words) => {
                     filled.text += words;
+                    filled.heard.add_words(words);
                     begins_sentence = words.ends_with(". ");
                 }
                 PhrasePiece::Slot { name, form, optional } => {
@@ -316,11 +322,7 @@ impl<'p> Prose<'p> {
                     mentions.place.clone_from(&spot.name);
                     mentions.places.insert(spot.name.clone());
                 }
-                match form {
-                    "at" => return spot.at.clone(),
-                    "into" => return spot.into.clone(),
-                    _ => Noun::place(spot.name.clone()),
-                }
+                Noun::place(spot.name.clone())
             }
             FactValue::Side(_) | FactValue::Party(_) | FactValue::Units(_) => match self.cast {
                 Some(cast) => cast.noun(value, slot, form, self.register, self.ours, mentions),
@@ -328,17 +330,12 @@ impl<'p> Prose<'p> {
             },
         };
 
-        filled.names.has_awkward_possessive |= noun.is_awkward_as(form);
-        if !is_pronoun(form)
-            && !noun.is_first_person()
-            && let Some(referent) = Referent::of(value, self.cast)
-        {
-            if filled.text.is_empty() {
-                filled.names.subject = Some(referent.clone());
-            }
-            filled.names.all.push(referent);
+        filled.heard.add_name(value, &noun, form, self.cast);
+        match (value, form) {
+            (FactValue::Place(spot), "at") => spot.at.clone(),
+            (FactValue::Place(spot), "into") => spot.into.clone(),
+            _ => noun.form(form),
         }
-        noun.form(form)
     }
 
     /// Notes that a phrase has been used, and gives its words.

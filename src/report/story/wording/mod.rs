@@ -9,7 +9,7 @@ pub use names::{nation, place, regiment};
 pub use noun::{Noun, is_pronoun};
 pub use people::{general, surname, with_rank};
 
-use crate::words::plural;
+use crate::words::{counted, ordinal, plural};
 
 pub const NUMBERS: [&str; 21] = [
     "no",
@@ -54,14 +54,16 @@ pub const ORDINALS: [&str; 12] = [
 /// A count as a slot asks for it: by itself, as `nth`, as `times`, as `digits`, as `often` in digits, or before
 /// any other noun.
 pub fn counting(count: usize, form: &str) -> String {
+    if let Some(noun) = form.strip_prefix("digits ") {
+        return counted(count as u64, noun);
+    }
     match (form, count) {
         ("", 0) => "none".to_owned(),
         ("", _) => number(count),
         ("digits", _) => count.to_string(),
         ("was", _) => if count == 1 { "was" } else { "were" }.to_owned(),
         ("nth", 1..=12) => ORDINALS[count - 1].to_owned(),
-        ("nth", _) if count % 100 / 10 == 1 => format!("{count}th"),
-        ("nth", _) => format!("{count}{}", ["th", "st", "nd", "rd"].get(count % 10).unwrap_or(&"th")),
+        ("nth", _) => ordinal(count as u32),
         ("times" | "often", 1) => "once".to_owned(),
         ("times" | "often", 2) => "twice".to_owned(),
         ("often", _) => format!("{count} times"),

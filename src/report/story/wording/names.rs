@@ -157,10 +157,14 @@ pub fn attribute(name: &str) -> Option<Attribute> {
     if let Some(adjective) = adjective(bare, bare != with_article) {
         return Some(Attribute::Adjective(adjective));
     }
-    // "The New Model foot", "the United Provinces foot".
+    // Chinese, and other scripts that have no capitals.
+    if bare.chars().all(|c| c.is_alphabetic() && !c.is_lowercase() && !c.is_uppercase()) {
+        return Some(Attribute::Tag(bare.to_owned()));
+    }
+    // "The New Model foot", "the United Provinces foot", "the Flanders foot".
     let tag = match bare.strip_suffix(" Army") {
         Some(rest) => rest,
-        None if is_plural(&head(bare)) && bare != with_article => bare,
+        None if bare.ends_with('s') => bare,
         None => return None,
     };
     let is_numbered = |word| is_ordinal(word) || is_label(word) || super::ORDINALS.contains(&fold(word).as_str());
@@ -221,10 +225,10 @@ pub fn regiment(name: &str) -> String {
 
 /// `Blackwood Forest` and `Little Snoring`, but `the River Tweed`, `the Old Mill` and `the Heights of Abraham`.
 pub fn place(name: &str) -> String {
-    let adjectives = "old great little high long upper lower north south east west stone sunken twin";
+    let adjectives = "old great little high long upper lower north south east west stone sunken twin toll";
     let things = "crossroads windmill mill church chapel farm heights crest ridge knoll barrow sheepfold quarry manor \
                   tower bridge ford road lane wood woods forest hill hills field fields meadow marsh moor orchard \
-                  redoubt fort gate wall pass abbey inn barn";
+                  redoubt fort gate wall pass abbey inn barn house garden bank common green";
     let first = fold(first_word(name));
     let is_thing = is_among(&head(name), things);
     let is_described = !name.contains(' ') || is_among(&first, adjectives) || name.contains(" of ");

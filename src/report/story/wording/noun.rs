@@ -159,6 +159,7 @@ impl Noun {
             "they" => by_number("it", "they"),
             "them" => by_number("it", "them"),
             "their" => by_number("its", "their"),
+            "which" if self.subject.ends_with(" guns") => "which".to_owned(),
             "which" => by_number("which", "who"),
             _ => self.subject.clone(),
         };
@@ -178,14 +179,14 @@ mod tests {
             ("Royalists", "the Royalists' plan; the Royalist foot; the Royalist army"),
             ("The Blues", "the Blues' plan; the Blue foot; the Blue army"),
             ("French", "the plan of the French; the French foot; the French army"),
-            ("Flanders", "the plan of Flanders; the foot of Flanders; the army of Flanders"),
+            ("Flanders", "the plan of Flanders; the Flanders foot; the army of Flanders"),
             ("Armée du Nord", "the plan of the Armée du Nord; the Nord foot; the Armée du Nord"),
             ("Army of the Marches", "the plan of the Army of the Marches; the Marches foot; the Army of the Marches"),
             ("Army of the King", "the King's plan; the King's foot; the Army of the King"),
             ("King's Men", "the King's plan; the King's foot; the King's army"),
             ("New Model Army", "the New Model Army's plan; the New Model foot; the New Model Army"),
             ("2nd Army", "the 2nd Army's plan; the 2nd Army's foot; the 2nd Army"),
-            ("魏军", "魏军's plan; 魏军's foot; 魏军"),
+            ("魏军", "魏军's plan; the 魏军 foot; 魏军"),
         ] {
             assert_eq!(["s plan", "own foot", "army"].map(|form| Noun::nation(name).form(form)).join("; "), said);
         }
