@@ -312,7 +312,7 @@ impl SettledBattle {
             seed: battle.seed(),
             turns: battle.turn(),
             sides: PerSide::from_fn(|side| setup.sides[side].name.clone()),
-            strength: export::losses_by_type(&setup).1,
+            strength: export::losses_by_type(&crate::workbook::stakes::without_ambushes(&setup)).1,
             ending: chronicle.outcome().map(|outcome| outcome.ending),
             winner: chronicle.outcome().and_then(|outcome| outcome.winner),
             verdict: export::verdict(chronicle),

@@ -40,7 +40,13 @@ pub fn edits(before: &PlayedRun, old: &Setup, after: &PlayedRun, new: &Setup) ->
         let has = after.opening.unit(id);
         let points = if old_rules.takes_damage(had.kind) { had.health.left.total() } else { 1 };
         match (was.place, unit.place) {
-            (UnitPlace::Lost(_) | UnitPlace::Exited(_), _) => continue,
+            (UnitPlace::Lost(_) | UnitPlace::Exited(_), _) => {
+                // Of a unit that returns, only the last to bear its name is told of.
+                if was.name != unit.name && new.units.iter().all(|other| other.replaces != Some(id)) {
+                    remarks.push(format!("{} became {}", title(was), title(unit)));
+                }
+                continue;
+            }
             (_, UnitPlace::Lost(_)) => {
                 edits.push(EditRecord::Removed { unit: id, square: last_seen(was, old), points });
                 continue;

@@ -8,6 +8,7 @@ use super::export::{self, CasualtyColumn, LogColumn};
 use super::record::{self, Record};
 use super::result::{self, OldResult};
 use super::sheets::{Column, EarlierRows, Table, WrittenColumn, free_name, rewrite};
+use super::stakes::Audience;
 use crate::problem::{Location, Problems};
 use crate::xlsx::{Book, Content, Edit, NewCell, NewSheet, Rgb, Style, XlsxError};
 
@@ -77,6 +78,13 @@ pub fn tell_of_lost_record(book: &Book, problems: &mut Problems) {
     }
 }
 
+/// While an ambush waits, the last turn whose secret dice the Log has. Any that it has once shown stay, since the player
+/// may have written beside them.
+pub fn secrets_until(battle: &WorkbookBattle) -> Option<u16> {
+    let shown = |record: &Record| record.secrets_until.or(record.end.as_ref().map(|end| end.progress.turn));
+    battle.chronicle().has_secrets().then(|| battle.reading.record().and_then(shown).unwrap_or(0))
+}
+
 /// Gives the check of the sentences that it wrote.
 pub fn write(battle: &WorkbookBattle, edit: &mut Edit, problems: &mut Problems) -> Result<String, XlsxError> {
     let book = &battle.reading.book;
@@ -92,11 +100,11 @@ pub fn write(battle: &WorkbookBattle, edit: &mut Edit, problems: &mut Problems) 
     let new_names = battle.reading.record().map(|record| new_names(battle, record, old_log.as_ref()));
     let earlier = new_names.as_ref().map_or(EarlierRows::Other, EarlierRows::Same);
     let guessed = result::guessed(&battle.warnings, old_result.as_ref());
-    let mut sheet = result::sheet(title, battle.preset, battle.seed(), chronicle, guessed);
+    let mut sheet = result::sheet(title, battle.preset, battle.seed(), chronicle, Audience::Commanders, guessed);
     sheet.tab_colour = Some(TAB_COLOUR);
     result::write(book, old_result, sheet, earlier, edit, problems)?;
     write_table(book, old_casualties, export::casualties(title, chronicle), earlier, edit, problems)?;
-    let log = export::log(title, chronicle);
+    let log = export::log_of(title, chronicle, chronicle.log_with_secrets_until(secrets_until(battle)));
     let wording = record::wording(&log, chronicle);
     write_table(book, old_log, log, earlier, edit, problems)?;
     Ok(wording)

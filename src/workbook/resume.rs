@@ -46,6 +46,11 @@ pub fn open(
     let had_errors = !problems.errors.is_empty();
 
     let mut position = ShownPosition::new(reading, board, &record.runs, end.as_ref(), problems)?;
+    if let Some(before) = earlier.last()
+        && let Some(counts) = before.scenario.counts_under(before.position(), &reading.rules, &position.setup)
+    {
+        position.setup.progress.script.counts = counts;
+    }
     let standing = position.setup.clone();
     let commanders = appoint(&standing, reading, options, &mut record.appointments, problems);
 

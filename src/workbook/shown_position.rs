@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::WorkbookReading;
 use super::board::{Board, Colour, Counter, Hue, Nation};
 use super::sheets::{SidesColumn, SidesSheet, UnitRow, UnitsColumn};
-use super::{matching, unit_parts};
+use super::{matching, renamed_returns, unit_parts};
 use crate::engine::battle::{
     Ally, Arrival, Fate, NationColour, PerSide, Setup, Side, SideId, UnitId, UnitPlace, UnitSetup,
 };
@@ -55,6 +55,9 @@ impl ShownPosition {
         for ((unit, known), counter) in on_board.into_iter().zip(matches).zip(&board.counters) {
             let id = position.put(known, unit, &counter.place);
             position.shown.push(Some(id));
+        }
+        if let Some(end) = end {
+            renamed_returns::follow(&mut position.setup.units, end, &reading.units, &reading.rules);
         }
         let matched = position.take_rows(&reading.units, coming, runs, problems);
         unit_parts::give(&mut position.setup, &reading.units, &matched, &reading.rules, problems);

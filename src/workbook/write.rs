@@ -49,6 +49,7 @@ pub fn workbook(battle: &mut WorkbookBattle, problems: &mut Problems) -> Result<
     let table_edition = battle.reading.table_edition;
     let mut record =
         Record { memory, table_edition, appointed, wording, end: Some(setup), ..battle.state.record.clone() };
+    record.secrets_until = logs::secrets_until(battle);
     record.runs.push(battle.state.run.clone());
     put_sheet(book, record::find(book).map(|sheet| sheet.id), record::SHEET, record.sheet(), &mut edit)?;
     edit.recalculate_on_load();

@@ -1,4 +1,5 @@
-import { useEffect, useState } from "preact/hooks";
+import type { RefObject } from "preact";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Answer } from "./engine";
 import { session } from "./session";
 import type { FormsView, Reply, Request } from "./views";
@@ -29,6 +30,18 @@ export function useLook<Kind extends Reply["reply"]>(
     };
   }, [kind, json, view]);
   return request ? reply : undefined;
+}
+
+/** For a dialog that is shown, over all else, for as long as it is there. */
+export function useModal(): RefObject<HTMLDialogElement | null> {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => {
+    const shown = dialog.current;
+    shown?.showModal();
+    // Closing it gives the keyboard back to where it was.
+    return (): void => shown?.close();
+  }, []);
+  return dialog;
 }
 
 export function useForms(): FormsView | undefined {

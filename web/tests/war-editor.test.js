@@ -60,6 +60,29 @@ async function makeHome(player, province, realm, how) {
 }
 
 inBrowsers((test) => {
+  test("a name that is typed before its province has come is not lost", async (player) => {
+    await startWar(player);
+    // The engine is slow to hear of each change.
+    await player.page.evaluate(() => {
+      const post = Worker.prototype.postMessage;
+      Worker.prototype.postMessage = function (...message) {
+        setTimeout(() => post.apply(this, message), 300);
+      };
+    });
+    for (const [name, typed] of [
+      ["Aldmark", "Aldmark\n"],
+      ["Corvel", "Corvel"],
+      ["Holm", "Ho"],
+    ]) {
+      const { x, y } = await spot(player, PROVINCES[name]);
+      await player.page.mouse.click(x, y);
+      await player.page.keyboard.type(typed);
+    }
+    await player.page.waitForSelector(".province-panel input:focus");
+    await player.page.keyboard.type("lm\n");
+    for (const name of ["Aldmark", "Corvel", "Holm"]) await player.page.waitForSelector(token(name));
+  });
+
   test("a war of eight provinces is made from nothing, and fought as the program fights it", async (player) => {
     await startWar(player);
     await player.inspect("war-empty");

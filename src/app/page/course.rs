@@ -76,7 +76,7 @@ pub fn map(title: &str, setup: &Setup, rules: &Ruleset) -> MapView {
 }
 
 fn map_view(map: &BattleMap) -> MapView {
-    MapView::of(map.draw_framed(), map.setup, map.rules)
+    MapView::of(map.draw_framed(), &without_ambushes(map.setup), map.rules)
 }
 
 impl MapView {

@@ -172,7 +172,7 @@ impl super::PageSession {
     /// One of the open battle's, or else of the campaign's. With no name, it is their first.
     pub(super) fn table(&self, name: Option<&str>) -> Result<TableView, Error> {
         match &self.battle {
-            Some(session) => battle::view(session, name),
+            Some(session) => session.as_saved(|session| battle::view(session, name)),
             None => self.campaign_table(name),
         }
     }

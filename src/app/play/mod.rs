@@ -14,7 +14,7 @@ use crate::engine::battle::{Position, Setup};
 use crate::engine::commander::orders::Staff;
 pub use crate::engine::history::Halt;
 use crate::engine::history::{DecisionPoint, LogRow, Players, RolledEvent, Stop, TurnRecord};
-use crate::engine::rules::{Choice, Decision, DieRequest, Game, Question};
+use crate::engine::rules::{Choice, Decision, DieRequest, Game, Purpose, Question};
 use crate::words::{fold, pick};
 use crate::workbook::stakes::{Audience, Stakes, without_ambushes};
 
@@ -72,9 +72,9 @@ impl CurrentTurn {
     /// The turn that has been begun and not finished, if there is one. Nothing is changed.
     pub fn as_recorded(open: &mut OpenBattle) -> Option<Self> {
         open.battle.begun().as_ref()?;
-        // With every seat and every die left to a player, the replay stops where the Record does.
+        // With every seat left to a player and no die to give, the replay stops where the Record does.
         let mut play = Play::seated(open, PerSide([true; 2]));
-        play.own_dice = PerSide([true; 2]);
+        play.listed = Some(VecDeque::new());
         let mut replay = PlayAdvance { play: &mut play, watch: &mut |_| true, told: 0, is_loss: None };
         open.battle.fight_with(&mut replay, Some(1));
         Some(play.turn)
@@ -313,7 +313,9 @@ impl Players for PlayAdvance<'_> {
             None => play.in_hand.pop_front(),
         };
         let has_run_out = play.listed.is_some() && !play.own_dice.0.contains(&true);
-        if given.is_none() && (has_run_out || play.own_dice[roll.side]) {
+        // To be asked for the die of an ambush is to be told of it.
+        let is_players = play.own_dice[roll.side] && roll.purpose != Purpose::Ambush;
+        if given.is_none() && (has_run_out || is_players) {
             play.wanted = Some(Wanted::Dice(roll));
             return Err(Stop);
         }
@@ -341,7 +343,7 @@ impl Players for PlayAdvance<'_> {
             format!("{name} {} of {}", army.total() - army.lost, counted(army.total(), "unit"))
         });
         let heading = format!("Turn {} of {} ── {}", turn.number, game.settings().turn_limit, standing.join(", "));
-        (self.watch)(News::Turn(heading, FieldView::of(&turn.setup, &game.scenario().rules)));
+        (self.watch)(News::Turn(heading, FieldView::of(&without_ambushes(&turn.setup), &game.scenario().rules)));
         turn.staff.begin_turn(game)
     }
 

@@ -83,7 +83,7 @@ impl Forecast {
         let (field, rules) = self.fields.get(&(fixture.field.name.clone(), fixture.preset)).ok_or_else(refusal)?;
         let (mut setup, mut commanders) = self.setup.line_up(state, meeting, field, rules)?;
         if fixture.has_random_field() {
-            setup.ground = ground::roll(&setup.grid, meeting.seed);
+            setup.ground = ground::roll_for(rules, &setup.grid, meeting.seed);
         }
         for side in SideId::BOTH {
             if commanders[side] == Commander::Player {

@@ -4,7 +4,9 @@
 use std::collections::BTreeMap;
 
 use super::dice::{CampaignRoll, shuffle};
-use crate::engine::battle::{Edge, Grid, Ground, Square, Terrain};
+use crate::engine::battle::{Edge, Grid, Ground, PerSide, Side, Square, Terrain};
+use crate::engine::rules::Ruleset;
+use crate::engine::rules::script::counts_as;
 
 /// A country has two or three kinds of terrain, and not one of each.
 const COUNTRIES: [&[Terrain]; 6] = [
@@ -22,7 +24,45 @@ pub fn grid(is_spread: bool) -> Option<Grid> {
 }
 
 /// The squares where an army's centre forms up stay open.
+#[cfg(any(test, feature = "page"))]
 pub fn roll(grid: &Grid, seed: u64) -> BTreeMap<Square, Ground> {
+    roll_country(grid, seed, false).0
+}
+
+/// The same, with any terrain that the dice leave out and the rows of Victory and Events name.
+pub fn roll_for(rules: &Ruleset, grid: &Grid, seed: u64) -> BTreeMap<Square, Ground> {
+    let sides = PerSide([Side::new("attacker", Edge::Bottom), Side::new("defender", Edge::Top)]);
+    let wanted = rules.terrains_named(grid, sides);
+    let is_of_river = |terrain: &Ground| terrain.built_in().has_any(Ground::CROSSINGS.with(Terrain::River));
+    let (mut ground, is_turned) = roll_country(grid, seed, wanted.iter().any(is_of_river));
+
+    let middle = Square::new(grid.columns() / 2, grid.rows() / 2);
+    for terrain in wanted {
+        if ground.values().any(|there| counts_as(*there, terrain)) {
+            continue;
+        }
+        let sites = if terrain == Terrain::Objective.into() {
+            vec![middle]
+        } else if terrain == Terrain::Road.into() {
+            grid.squares().filter(|square| square.column == middle.column).collect()
+        } else {
+            // On a crowded field it shares a square, but not the river's.
+            let cost = |it: &Square| {
+                let is_wet = ground.get(it).map(is_of_river);
+                (is_wet, it.row.abs_diff(middle.row), it.column.abs_diff(middle.column))
+            };
+            let nearest = grid.squares().min_by_key(cost);
+            [nearest, nearest.and_then(|square| twin(grid, square, is_turned))].into_iter().flatten().collect()
+        };
+        for site in sites {
+            *ground.entry(site).or_default() |= terrain;
+        }
+    }
+    ground
+}
+
+/// With whether one half is the other turned about.
+fn roll_country(grid: &Grid, seed: u64, needs_river: bool) -> (BTreeMap<Square, Ground>, bool) {
     let mut dice = CampaignRoll::Ground.dice(seed);
     let mut ground = BTreeMap::new();
     let last = Square::new(grid.columns() - 1, grid.rows() - 1);
@@ -39,7 +79,8 @@ pub fn roll(grid: &Grid, seed: u64) -> BTreeMap<Square, Ground> {
     };
 
     // A river across the middle, with a bridge and two fords; or a town; or neither. What is laid first stays.
-    match dice.die() {
+    let face = dice.die();
+    match if needs_river { 1 } else { face } {
         1 if grid.rows() % 2 == 1 && middle.column > 0 => {
             lay(middle, Ground::of(&[Terrain::Bridge, Terrain::River]));
             let ford = dice.below(middle.column.into()) as u8;
@@ -65,7 +106,7 @@ pub fn roll(grid: &Grid, seed: u64) -> BTreeMap<Square, Ground> {
     for site in sites.into_iter().take(count) {
         lay(site, country[dice.below(country.len())].into());
     }
-    ground
+    (ground, is_turned)
 }
 
 /// The square that is at the same place in the other half of the field.

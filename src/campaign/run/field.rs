@@ -113,9 +113,14 @@ impl Campaign<'_> {
         let is_spread = rules_from(&options.set).is_ok_and(|rules| rules.settings.stack_limit == 1);
         let seed = seeds::for_battle(self.state.seed, &name_key(&fixture.name));
         // With the rules of the field that has a river, since this one may.
-        let design = FIELDS.design("river").ok()?;
+        let mut design = FIELDS.design("river").ok()?;
         let grid = ground::grid(is_spread).unwrap_or_else(|| design.setup.grid.clone());
-        let ground = ground::roll(&grid, seed);
+        let settings = rules_from(&options.set).map_or_else(|_| design.rules.settings.clone(), |rules| rules.settings);
+        let own = self.workbook.house_rules.read(&settings, &mut Problems::default());
+        let ground = ground::roll_for(&own, &grid, seed);
+        if ground.values().any(|ground| *ground != ground.built_in()) {
+            design.rules.terrains = own.terrains;
+        }
         let names = place_names::letter(&ground, &self.places_at(fixture), &fixture.name);
         Some(design.with_ground(grid, ground).with_names(names))
     }

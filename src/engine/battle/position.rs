@@ -63,22 +63,40 @@ impl Clone for Position {
 
     /// Keeps the buffers: sampling resets one position millions of times.
     fn clone_from(&mut self, source: &Self) {
-        self.grid.copy_from(&source.grid);
-        self.squares.clone_from(&source.squares);
-        self.units.clone_from(&source.units);
-        self.occupied.0.clone_from(&source.occupied.0);
-        self.footprints = source.footprints;
-        self.armies = source.armies;
-        self.awaited = source.awaited;
-        self.hides_ambushes = source.hides_ambushes;
-        self.reserves = source.reserves;
-        self.delays = source.delays;
-        self.turn = source.turn;
-        self.lulls = source.lulls;
-        self.leader = source.leader;
-        self.melees.clone_from(&source.melees);
-        self.script.copy_from(&source.script);
-        self.outcome = source.outcome;
+        let Self {
+            grid,
+            squares,
+            units,
+            occupied,
+            footprints,
+            armies,
+            awaited,
+            hides_ambushes,
+            reserves,
+            delays,
+            turn,
+            lulls,
+            leader,
+            melees,
+            script,
+            outcome,
+        } = source;
+        self.grid.copy_from(grid);
+        self.squares.clone_from(squares);
+        self.units.clone_from(units);
+        self.occupied.0.clone_from(&occupied.0);
+        self.footprints = *footprints;
+        self.armies = *armies;
+        self.awaited = *awaited;
+        self.hides_ambushes = *hides_ambushes;
+        self.reserves = *reserves;
+        self.delays = *delays;
+        self.turn = *turn;
+        self.lulls = *lulls;
+        self.leader = *leader;
+        self.melees.clone_from(melees);
+        self.script.copy_from(script);
+        self.outcome = *outcome;
     }
 }
 

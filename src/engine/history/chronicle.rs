@@ -2,7 +2,7 @@
 
 use super::narrator::Narrator;
 use super::{EditRecord, LogRow};
-use crate::engine::battle::{Fate, Outcome, Position, Setup, SideId, Square, UnitId};
+use crate::engine::battle::{Arrival, Fate, Outcome, Position, Setup, SideId, Square, Unit, UnitId, UnitPlace};
 use crate::engine::rules::{Event, EventSink, Game, Loss, LossPhase, Scenario};
 
 /// An event with its dice.
@@ -112,7 +112,19 @@ impl Chronicle {
         Some(narrator.reason(outcome))
     }
 
+    /// Whether the battle goes on with troops still in ambush.
+    pub fn has_secrets(&self) -> bool {
+        let is_hidden = |unit: &Unit| unit.place == UnitPlace::Coming(Arrival::OnEvent);
+        self.outcome().is_none() && self.latest.position().units().any(|(_, unit)| is_hidden(unit))
+    }
+
+    /// Without the rows that would give an ambush away.
     pub fn log(&self) -> Vec<LogRow> {
+        self.log_with_secrets_until(self.has_secrets().then_some(0))
+    }
+
+    /// With such rows up to this turn, or with all of them.
+    pub fn log_with_secrets_until(&self, last: Option<u16>) -> Vec<LogRow> {
         let mut rows = Vec::new();
         for played in self.runs() {
             let mut narrator = Narrator::new(&played.scenario, &played.opening);
@@ -123,6 +135,7 @@ impl Chronicle {
                 }
             }
         }
+        rows.retain(|row| !row.is_secret || last.is_none_or(|last| row.turn <= last));
         rows
     }
 

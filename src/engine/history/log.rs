@@ -28,6 +28,8 @@ pub struct LogRow {
     pub modifier: Option<i8>,
     pub outcome: String,
     pub text: String,
+    /// It would give an ambush away.
+    pub is_secret: bool,
 }
 
 impl LogRow {

@@ -276,6 +276,7 @@ impl EventSink for &RefCell<TurnRecorder<'_>> {
         recorder.players.hear(&entry);
         if let Some(narrator) = &mut recorder.narrator
             && let Some(row) = narrator.row(recorder.played.turn, &entry)
+            && !row.is_secret
         {
             recorder.players.read(&row);
         }

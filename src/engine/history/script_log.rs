@@ -78,6 +78,7 @@ impl Narrator<'_> {
             phase: "rule",
             side: is_one_sided.then_some(side),
             text: sentences.join(" "),
+            is_secret: rule.is_secret && !happened,
             ..LogRow::default()
         };
         let row = row.giving(if happened { name } else { "none" });

@@ -31,6 +31,8 @@ worded! {
         Entry = "entry square",
         Wading = "wading",
         Rule = "special rule",
+        /// That of a rule which no commander may know of.
+        Ambush = "secret rule",
     }
 }
 

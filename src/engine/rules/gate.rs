@@ -1,7 +1,7 @@
 //! The one gate from an unchecked setup to a position that can be played. It reports every fault together.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::combat::combat_rating::can_form_ring;
 use super::combat::viktory::DieFaces;
@@ -111,9 +111,10 @@ fn check(rules: &Ruleset, setup: &Setup) -> Result<Vec<Unit>, Vec<SetupFault>> {
         let message = format!("diagonals is for plain grids, and this field is {}. Set it to no.", setup.grid);
         faults.add(FaultSubject::Setting("diagonals"), message);
     }
+    let replaced: BTreeSet<UnitId> = setup.units.iter().filter_map(|unit| unit.replaces).collect();
     let mut units = Vec::with_capacity(setup.units.len());
     for (id, unit) in (0..).map(UnitId).zip(&setup.units) {
-        match muster(rules, setup, id, unit) {
+        match muster(rules, setup, id, unit, replaced.contains(&id)) {
             Ok(unit) => units.push(unit),
             Err(message) => faults.add(FaultSubject::Unit(id), message),
         }
@@ -124,7 +125,7 @@ fn check(rules: &Ruleset, setup: &Setup) -> Result<Vec<Unit>, Vec<SetupFault>> {
 }
 
 /// Makes a unit ready for play. The error is its first fault.
-fn muster(rules: &Ruleset, setup: &Setup, id: UnitId, unit: &UnitSetup) -> Result<Unit, String> {
+fn muster(rules: &Ruleset, setup: &Setup, id: UnitId, unit: &UnitSetup, is_replaced: bool) -> Result<Unit, String> {
     let word = &unit.kind;
     let condition = unit.condition;
     let combat = rules.settings.combat;
@@ -157,8 +158,7 @@ fn muster(rules: &Ruleset, setup: &Setup, id: UnitId, unit: &UnitSetup) -> Resul
         place: unit.place,
     };
     mustered.traits = traits(rules, &mustered, own_tier.is_some());
-    let is_replaced = || setup.units.iter().any(|other| other.replaces == Some(id));
-    mustered.traits.set(UnitTraits::RETURNS, unit.returns && !is_replaced());
+    mustered.traits.set(UnitTraits::RETURNS, unit.returns && !is_replaced);
     mustered.traits.set(UnitTraits::FRESH, unit.replaces.is_some());
     mustered.traits.set(UnitTraits::PROVOKED, setup.progress.script.provoked.contains(&id));
 

@@ -30,11 +30,13 @@ worded! {
         Doubts = "3",
         /// Also bricks, areas and hexagon shapes.
         Layouts = "4",
+        /// Also strips that lie on the joint of two squares, and their way over hexagon shapes.
+        Joints = "5",
     }
 }
 
 impl Insight {
-    pub const LATEST: Self = Self::Layouts;
+    pub const LATEST: Self = Self::Joints;
 }
 
 /// One thing on the board that the battle does without.

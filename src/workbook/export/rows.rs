@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use super::{DataTable, forces_by_nation};
 use crate::engine::battle::{Setup, Square};
-use crate::engine::history::Chronicle;
+use crate::engine::history::{Chronicle, LogRow};
 use crate::engine::rules::Ruleset;
 use crate::words::{Worded, worded};
 use crate::workbook::board::square_text;
+use crate::workbook::stakes::without_ambushes;
 use crate::xlsx::Content;
 
 worded! {
@@ -48,7 +49,12 @@ pub const TABLES: [&str; 4] = ["casualties.csv", "forces.csv", "log.csv", "board
 pub fn tables(battle: &str, chronicle: &Chronicle) -> [DataTable; 4] {
     let setup = chronicle.latest.setup();
     let rules = &chronicle.latest.scenario.rules;
-    [casualties(battle, chronicle), forces(battle, &setup), log(battle, chronicle), board(&setup, rules)]
+    [
+        casualties(battle, chronicle),
+        forces(battle, &without_ambushes(&setup)),
+        log(battle, chronicle),
+        board(&setup, rules),
+    ]
 }
 
 pub fn casualties(battle: &str, chronicle: &Chronicle) -> DataTable {
@@ -72,10 +78,14 @@ pub fn casualties(battle: &str, chronicle: &Chronicle) -> DataTable {
 }
 
 pub fn log(battle: &str, chronicle: &Chronicle) -> DataTable {
+    log_of(battle, chronicle, chronicle.log())
+}
+
+pub fn log_of(battle: &str, chronicle: &Chronicle, rows: Vec<LogRow>) -> DataTable {
     let mut table = DataTable::new(LogColumn::words().map(str::to_lowercase));
     let sides = &chronicle.latest.scenario.sides;
     let square = |square: Option<Square>| Content::from(square.map(|square| square.to_string()));
-    for row in chronicle.log() {
+    for row in rows {
         let outcome = match row.outcome.parse::<i32>() {
             Ok(number) => Content::from(number),
             Err(_) => Content::from(&row.outcome),

@@ -43,6 +43,8 @@ pub struct Record {
     pub spells: Vec<CommandSpell>,
     /// The check of the sentences on Log and Result, as they were written. Empty in format 1.
     pub wording: String,
+    /// If the Log and Result were written without a waiting ambush: the last turn whose secret dice the Log has.
+    pub secrets_until: Option<u16>,
     pub runs: Vec<RecordedRun>,
     /// The position that the board was left showing. It is there if any run is.
     pub end: Option<Setup>,

@@ -133,6 +133,7 @@ impl RecordReader {
         match entry {
             "name" => record.name = text(0).to_owned(),
             "wording" => record.wording = text(0).to_owned(),
+            "ambush hidden" => record.secrets_until = Some(values.number(0)?),
             "set" => record.overrides.push(said()),
             "commander" => record.appointments.push(said()),
             "appointed" => record.appointed = Some(commanders(values)?),

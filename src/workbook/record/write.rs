@@ -40,6 +40,9 @@ impl Record {
         rows.add(TableEdition::ENTRY, &[&self.table_edition]);
         rows.add("name", &[&self.name]);
         rows.add("wording", &[&self.wording]);
+        if let Some(turn) = &self.secrets_until {
+            rows.add("ambush hidden", &[turn]);
+        }
         for (entry, value) in self.memory.to_rows() {
             rows.add(&entry, &[&value]);
         }

@@ -12,6 +12,7 @@ use crate::engine::rules::{Game, Preset};
 use crate::problem::{Fix, Problem};
 use crate::words::capitalised;
 use crate::workbook::export::{DiceTally, Luck, UnitCount, losses_by_type, verdict};
+use crate::workbook::stakes::{Audience, without_ambushes};
 use crate::xlsx::{NewCell, NewSheet, Style};
 
 pub const SHEET: &str = "Result";
@@ -29,8 +30,16 @@ const FIGURE_WIDTH: f64 = 13.0;
 const LONGEST_NAME: usize = 30;
 
 /// Every row is there from the first turn, whether or not it has anything to say yet.
-pub fn sheet(title: &str, preset: Preset, seed: u64, chronicle: &Chronicle, guessed: Option<String>) -> NewSheet {
-    let setup = &chronicle.latest.setup();
+pub fn sheet(
+    title: &str,
+    preset: Preset,
+    seed: u64,
+    chronicle: &Chronicle,
+    audience: Audience,
+    guessed: Option<String>,
+) -> NewSheet {
+    let whole = chronicle.latest.setup();
+    let setup = &if audience == Audience::Designer { whole } else { without_ambushes(&whole) };
     let mut widths = vec![FIGURE_WIDTH; FACES.len()];
     widths[0] = LABEL_WIDTH;
     let mut sheet = NewSheet { widths, hide_gridlines: true, ..NewSheet::default() };

@@ -21,6 +21,7 @@ use crate::problem::{Error, Problem};
 use crate::sorting::ColdSort;
 use crate::workbook::export::{self, CasualtyColumn, LogColumn};
 use crate::workbook::record::{self, CommandSpell, StoredRecord};
+use crate::workbook::stakes::Audience;
 use crate::workbook::{BattleOptions, WorkbookBattle, WorkbookReading, changes};
 
 #[derive(Debug, Default)]
@@ -82,12 +83,15 @@ pub fn audit(reading: WorkbookReading) -> Result<Audit, Error> {
     };
 
     audit.differences.extend(terms::differences(&reading, last));
-    let mut log = export::log("", &chronicle);
+    // Earlier releases showed an ambush on the Log and Result.
+    let secrets_until = stored.record.secrets_until;
+    let audience = if secrets_until.is_some() { Audience::Commanders } else { Audience::Designer };
+    let mut log = export::log_of("", &chronicle, chronicle.log_with_secrets_until(secrets_until));
     record::old_formats::log_as_written(&mut log, stored.format);
     let sentences = Sentences::new(&chronicle, stored.record.wording == record::wording(&log, &chronicle));
     rows::check::<LogColumn>(&reading.book, &log, &sentences, &mut audit);
     rows::check::<CasualtyColumn>(&reading.book, &export::casualties("", &chronicle), &sentences, &mut audit);
-    result::check(&reading, &chronicle, last.seed, &sentences, &mut audit);
+    result::check(&reading, &chronicle, last.seed, audience, &sentences, &mut audit);
 
     for run in chronicle.runs() {
         audit.edits.extend(hand_edits(run, run.edits.clone(), true));

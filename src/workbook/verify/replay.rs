@@ -73,7 +73,7 @@ fn gap(last_run: &RecordedRun, last_played: &PlayedRun, run: &RecordedRun, playe
     if !keeps_units(&end, opening) {
         return Some("A unit has been left out, or a lost one brought back.".to_owned());
     }
-    if !keeps_progress(&end, opening, played) {
+    if !keeps_progress(&end, opening, played) || !keeps_counts(last_played, &end, run) {
         let turn = end.progress.turn;
         return Some(format!("It should go on from turn {turn}, with the same lulls, objectives and melees."));
     }
@@ -98,12 +98,18 @@ fn keeps_progress(end: &Setup, opening: &Setup, played: &PlayedRun) -> bool {
         |square, side| then.holders.get(&square) == Some(&side) || played.opening.wing(square).has_troops_of(side);
     let is_same_moment =
         then.turn == now.turn && then.lulls == now.lulls && then.leader == now.leader && then.outcome == now.outcome;
-    let has_same_deeds = then.script.awarded == now.script.awarded
-        && now.script.counts.iter().all(|(key, count)| then.script.counts.get(key).is_none_or(|was| was == count));
     is_same_moment
-        && has_same_deeds
+        && then.script.awarded == now.script.awarded
         && now.holders.iter().all(|(square, side)| opening.grid.contains(*square) && is_held(*square, *side))
         && now.melees.iter().all(|melee| then.melees.contains(melee))
+}
+
+/// Whether each row's count is the one that it had under the same words, or has been carried over to new ones.
+fn keeps_counts(last_played: &PlayedRun, end: &Setup, run: &RecordedRun) -> bool {
+    let then = &end.progress.script.counts;
+    let now = &run.opening.progress.script.counts;
+    now.iter().all(|(key, count)| then.get(key).is_none_or(|was| was == count))
+        || last_played.scenario.counts_under(last_played.position(), &run.rules, &run.opening).as_ref() == Some(now)
 }
 
 /// Tells of the first edit that was made and not logged, or else of one that was logged and not made.

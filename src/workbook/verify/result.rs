@@ -5,6 +5,7 @@ use crate::engine::history::Chronicle;
 use crate::problem::{Location, Problem};
 use crate::workbook::result::{OldResult, ResultRowKind};
 use crate::workbook::sheets::{plain_cell, plain_content};
+use crate::workbook::stakes::Audience;
 use crate::workbook::{WorkbookReading, result};
 use crate::xlsx::{CellRef, Style};
 
@@ -15,13 +16,20 @@ const WORDED: [&str; 2] = ["Result", "Why"];
 /// Spreadsheet programs keep fifteen digits of a fraction, so numbers that are closer than this agree.
 const TOLERANCE: f64 = 1e-9;
 
-pub fn check(reading: &WorkbookReading, chronicle: &Chronicle, seed: u64, sentences: &Sentences, audit: &mut Audit) {
+pub fn check(
+    reading: &WorkbookReading,
+    chronicle: &Chronicle,
+    seed: u64,
+    audience: Audience,
+    sentences: &Sentences,
+    audit: &mut Audit,
+) {
     let Some(old) = OldResult::find(&reading.book) else {
         audit.unchecked.push("The Result sheet, which is gone or has lost its line of help.".to_owned());
         return;
     };
     let name = &old.sheet.name;
-    let lines = result::sheet("", reading.terms.preset, seed, chronicle, None).rows;
+    let lines = result::sheet("", reading.terms.preset, seed, chronicle, audience, None).rows;
     let mut wrong_cells = Vec::new();
     let mut first_reworded = None;
     let mut section_is_there = false;

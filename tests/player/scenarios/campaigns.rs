@@ -100,3 +100,20 @@ fn a_campaigns_own_victory_sheet_serves_a_field_that_has_none() {
     desk.ok("campaign war.xlsx --in-place");
     assert_says(&desk.sheet(BATTLE, "Result").concat().concat(), &["Victory for South after 1 turn"]);
 }
+
+#[test]
+fn a_rolled_field_has_the_terrain_that_the_campaigns_rows_name() {
+    let names = ["hill", "town", "bridge", "road", "objective", "redoubt", "vineyard"];
+    let victory: Vec<String> =
+        [VICTORY.to_owned()].into_iter().chain(names.map(|it| format!("both|holds {it}||1 point"))).collect();
+    let events = [EVENTS, "Thorns|turn 1|||barred|||cavalry|woods"];
+    let terrain = ["Terrain|Ends move", "Vineyard|yes"];
+    for seed in 1..=3 {
+        let desk = war(&[BARE], &[("Victory", &borrowed(&victory)), ("Events", &events), ("Terrain", &terrain)]);
+        desk.retype("war.xlsx", "Battles", |rows| rows[1][1] = "random".to_owned());
+        desk.ok("odds war.xlsx --runs 10");
+        desk.ok(&format!("campaign war.xlsx --set-up --seed {seed} --strict --in-place"));
+        let ground = desk.json(&format!("check {BATTLE}"))["terrain"].to_string();
+        assert_says(&ground, &[&names[..], &["woods"]].concat());
+    }
+}

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{EVENTS, FILE, Sheets, UNITS, VICTORY, battle, on_board, rows_in_phase, texts};
-use crate::support::{Desk, assert_says};
+use crate::support::{Desk, assert_says, project};
 
 const ORDERS: &str = "Side|Wing|Move to|Target|Action|Status";
 const BLUE_PLAYS: (&str, &[&str]) = ("Sides", &["Side|Edge|Commander|Goes first", "Red|top", "Blue|bottom|player|yes"]);
@@ -124,4 +124,47 @@ fn nobody_who_commands_is_shown_an_ambush() {
             assert!(!told.contains(secret), "{secret} is in:\n{told}");
         }
     }
+}
+
+/// Red's wolves wait for a 6, which seed 1 does not give in two turns.
+fn waiting_ambush() -> Desk {
+    let units = [UNITS, "Wolves|Red|light infantry|on event|d2"];
+    let rules = ["Setting|Value", "turn_limit|3", "seed|1"];
+    battle(&[("Units", &units), ("Events", &[EVENTS, "Trap|from turn 1||6+|arrive|||Wolves"]), ("Rules", &rules)])
+}
+
+#[test]
+fn no_sheet_or_file_shows_an_ambush_until_the_battle_is_over() {
+    let desk = waiting_ambush();
+    let shown = |desk: &Desk| {
+        let files = ["csv/forces.csv", "csv/log.csv"].map(|name| desk.csv(name));
+        [desk.sheet(FILE, "Result"), desk.sheet(FILE, "Log")]
+            .into_iter()
+            .chain(files)
+            .map(|rows| rows.concat().join("|"))
+    };
+    desk.ok("resolve a.xlsx --turns 2 --in-place --csv csv");
+    for text in shown(&desk) {
+        assert!(!text.contains("Trap") && !text.to_lowercase().contains("light"), "{text}");
+    }
+    desk.ok("verify a.xlsx");
+
+    desk.ok("resolve a.xlsx --in-place --csv csv --force");
+    assert!(shown(&desk).all(|text| text.contains("Trap") || text.to_lowercase().contains("light")));
+    assert_eq!(rows_in_phase(&desk, FILE, "rule").len(), 3);
+    desk.ok("verify a.xlsx");
+
+    let told = waiting_ambush().run_with(&["play", FILE, "--side", "Blue", "--own-dice"], "quit\n").out;
+    assert!(told.contains("initiative") && !told.contains("Trap") && !told.contains("secret"), "{told}");
+}
+
+#[test]
+fn a_battle_that_was_saved_with_its_ambush_on_show_still_verifies() {
+    let desk = Desk::new();
+    std::fs::copy(project("tests/cases/battles/ambush-on-show.xlsx"), desk.path(FILE)).unwrap();
+    assert_eq!(rows_in_phase(&desk, FILE, "rule").len(), 1);
+    desk.ok("verify a.xlsx");
+    desk.ok("resolve a.xlsx --turns 1 --in-place --strict");
+    assert_eq!(rows_in_phase(&desk, FILE, "rule").len(), 1);
+    desk.ok("verify a.xlsx");
 }

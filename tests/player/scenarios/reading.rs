@@ -118,3 +118,33 @@ fn a_templates_examples_are_no_rows_until_that_word_is_taken_out() {
         assert_eq!(["victory", "special rule"].map(count), [4, 2], "{preset}");
     }
 }
+
+#[test]
+fn a_place_is_too_far_only_if_no_luck_would_get_anybody_there() {
+    let board = [&["Red: Inf|||||||||Red: Inf"][..], &["|||||||||"; 10], &["|||||||||Blue: Inf"]].concat();
+    let with =
+        |sheet: &str, rows: &[&str]| on_board(&board, &[(sheet, rows), ("Rules", &["Setting|Value", "turn_limit|4"])]);
+    for (row, soonest) in [
+        ("Red|holds a6", "the troops of Red cannot reach a6 before turn 5"),
+        ("Red|holds a4|by turn 2", "before turn 3, and its time is up after turn 2"),
+        ("Red|holds a1:a2 with 2", "2 units of Red cannot reach"),
+        ("Red|exits 1 by a5", "cannot leave by a5 before turn 5"),
+    ] {
+        assert_says(
+            &with("Victory", &[VICTORY, row]).refused("check a.xlsx"),
+            &["Victory!B2", "never come true", soonest],
+        );
+    }
+    let rule = "Bell||Red occupies a5||points|1";
+    assert_says(&with("Events", &[EVENTS, rule]).refused("check a.xlsx"), &["Events!C2", "before turn 4"]);
+    for row in ["Red|holds a5", "Red|exits 1 by a4", "both|holds j10", "Red|clears a12"] {
+        with("Victory", &[VICTORY, row]).ok("check a.xlsx --strict");
+    }
+
+    // Faster wings, and events that move them.
+    let desk = with("Victory", &[VICTORY, "Red|holds a6"]);
+    desk.ok("check a.xlsx --strict --set wing_move=2");
+    desk.ok("check a.xlsx --strict --set events=yes");
+    desk.ok("resolve a.xlsx --set turn_limit=9 --turns 1 --in-place");
+    desk.ok("check a.xlsx --strict --set turn_limit=2");
+}

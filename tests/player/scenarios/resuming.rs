@@ -1,7 +1,7 @@
 //! A scenario in the Record: fought a turn at a time, edited between runs, and verified.
 
 use super::{EVENTS, FILE, UNITS, VICTORY, battle, log, rows_in_phase, texts};
-use crate::support::{Desk, assert_says};
+use crate::support::{Desk, Rows, assert_says};
 
 /// Has something of every kind that the Record must remember.
 pub fn scenario(preset: &str) -> Desk {
@@ -100,4 +100,65 @@ fn in_mid_battle_only_a_new_row_is_refused_for_never_coming_true() {
     assert_says(&texts(&desk.json("check a.xlsx --set turn_limit=8")["warnings"]), &["Victory!C2", "never come true"]);
     desk.retype(FILE, "Victory", |rows| rows.push(vec!["Blue".to_owned(), "destroys Gaurds".to_owned()]));
     assert_says(&desk.refused("resolve a.xlsx"), &["Victory!B3"]);
+}
+
+#[test]
+fn rewording_or_moving_a_row_keeps_its_count_but_another_row_starts_afresh() {
+    let events = [EVENTS, "Tithe|from turn 1|||points|1|Red|||1", "Alms|from turn 1|||points|10|Red|||3"];
+    let victory = [VICTORY, "Red|clears Church Hill|by turn 1|100 points"];
+    let points_after = |change_events: fn(&mut Rows), condition: &str, when: &str| {
+        let desk = battle(&[("Events", &events), ("Victory", &victory)]);
+        assert_eq!(desk.json("resolve a.xlsx --seed 1 --turns 2 --in-place")["points"]["Red"], 121);
+        desk.retype(FILE, "Events", change_events);
+        desk.retype(FILE, "Victory", |rows| rows[1][1..3].clone_from_slice(&[condition, when].map(str::to_owned)));
+        let points = desk.json("resolve a.xlsx --turns 2 --in-place")["points"]["Red"].clone();
+        desk.ok("verify a.xlsx");
+        points
+    };
+    assert_eq!(points_after(|rows| rows[1][0] = "The tenth".to_owned(), "clears c1", "until turn 1"), 131);
+    let swap_names = |rows: &mut Rows| {
+        rows[1][0] = "Alms".to_owned();
+        rows[2][0] = "Tithe".to_owned();
+    };
+    assert_eq!(points_after(swap_names, "clears the hill", "by turn 2"), 131);
+    let replace = |rows: &mut Rows| {
+        rows[1][0] = "Toll".to_owned();
+        rows[1][5] = "2".to_owned();
+    };
+    assert_eq!(points_after(replace, "clears a1", "by turn 1"), 33);
+}
+
+#[test]
+fn a_unit_that_returns_keeps_a_new_name_and_its_past() {
+    let board = ["Red: 6 Inf|Red: 6 Inf", "|", "|", "|", "|Blue: Inf"];
+    let sides = ["Side|Breaks at|Goes first", "Red|never|yes", "Blue|never"];
+    let units = [UNITS, "Guards|Blue|infantry|1|a2||yes"];
+    let victory = [VICTORY, "Red|destroys Guards||1 point each"];
+    // It is renamed while it waits to return, and then while it is on the field again.
+    for second_order in ["Red|a1||a2|hold", "Red||||pass"] {
+        let orders =
+            ["Side|Wing|Move to|Target|Action", "Red|a1||a2|hold", second_order, "Red||||pass", "Blue||||guard"];
+        let desk = super::on_board(
+            &board,
+            &[("Sides", &sides), ("Units", &units), ("Victory", &victory), ("Orders", &orders)],
+        );
+        let before =
+            desk.json("resolve a.xlsx --seed 2 --set activation=alternate --turns 2 --in-place")["points"].clone();
+        for sheet in ["Board", "Units", "Victory"] {
+            desk.retype(FILE, sheet, |rows| {
+                rows.iter_mut().flatten().for_each(|it| *it = it.replace("Guards", "Lions"))
+            });
+        }
+        let after = desk.json("resolve a.xlsx --turns 1 --strict --in-place")["points"].clone();
+        assert!(
+            before["Red"].as_i64() > Some(0) && after["Red"].as_i64() >= before["Red"].as_i64(),
+            "{before} {after}"
+        );
+        let edits = rows_in_phase(&desk, FILE, "edit").concat().concat();
+        assert_eq!((edits.matches("became").count(), edits.matches("was added").count()), (1, 0), "{edits}");
+        let mut arrivals = rows_in_phase(&desk, FILE, "arrival");
+        arrivals.retain(|row| row[0] == "3");
+        assert!(arrivals.len() <= 1 && arrivals.iter().all(|row| row[5] == "Lions"), "{arrivals:?}");
+        desk.ok("verify a.xlsx");
+    }
 }

@@ -1,17 +1,12 @@
 import type { JSX } from "preact";
-import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { useId } from "preact/hooks";
+import { useModal } from "../hooks";
 import type { Asking } from "../session";
 
 /** What must be asked before a step that would lose work. The keyboard begins on the answer that loses none. */
 export function AskFirst({ asking: { confirmation, answer } }: { asking: Asking }): JSX.Element {
   const id = useId();
-  const dialog = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => {
-    const shown = dialog.current;
-    shown?.showModal();
-    // Closing it gives the keyboard back to where it was.
-    return (): void => shown?.close();
-  }, []);
+  const dialog = useModal();
   return (
     <dialog ref={dialog} class="card" aria-labelledby={id} onCancel={() => answer()}>
       <p id={id}>{confirmation.question}</p>

@@ -8,7 +8,7 @@ import { EntryField } from "../parts/EntryField";
 import { editTable, Sheets, type TablePlace } from "../parts/TableEditor";
 import { UndoRedo } from "../parts/UndoRedo";
 import { session } from "../session";
-import type { WarDraftView } from "../views";
+import type { ProvinceDraftView, WarDraftView } from "../views";
 import { ArmyPanel, ProvincePanel, RealmsPanel } from "./WarPanels";
 import { editMap, type Frame, frameAround, holdsAll, onSheet, type Place, WarSheet } from "./WarSheet";
 
@@ -31,6 +31,17 @@ function freePlace(frame: Frame, places: Place[]): Place {
   );
   const room = ([x, y]: Place): number => Math.min(width / 5, ...places.map((at) => Math.hypot(at[0] - x, at[1] - y)));
   return spots.reduce((best, spot) => (room(spot) > room(best) ? spot : best));
+}
+
+function provinceAt(war: WarDraftView, [x, y]: Place): ProvinceDraftView | undefined {
+  return war.provinces.find(({ at }) => Math.hypot(at[0] - x, at[1] - y) < 0.02);
+}
+
+/** Empties the box. */
+function takeText(box: HTMLInputElement | null): string {
+  const text = box?.value ?? "";
+  if (box) box.value = "";
+  return text;
 }
 
 function Lacks(props: { war: WarDraftView; onTable: (place: TablePlace) => void; onDone: () => void }): JSX.Element {
@@ -83,13 +94,29 @@ function Drawing(props: { war: WarDraftView; onTable: (place: TablePlace) => voi
     setBlank([left - width / 8, top - height / 8, width * 1.25, height * 1.25]);
   };
 
+  // A new province takes a moment to come, and its name box with it. What is typed meanwhile goes into a stand-in.
+  const standIn = useRef<HTMLInputElement>(null);
+  const [earlyNames, setEarlyNames] = useState<{ at: Place; name: string }[]>([]);
+  const keepEarlyName = (): void => {
+    const name = takeText(standIn.current);
+    if (name && placing) setEarlyNames((others) => [...others, { at: placing.at, name }]);
+  };
+  useEffect(() => {
+    const early = earlyNames.find(({ at }) => provinceAt(war, at));
+    const row = early && provinceAt(war, early.at)?.row;
+    if (!early || row === undefined) return;
+    setEarlyNames((all) => all.filter((other) => other !== early));
+    void editTable("Provinces", { edit: "set", row, cells: [["Province", early.name]] });
+  }, [war, earlyNames]);
+
   const place = (at: Place, isByTouch: boolean): void => {
+    keepEarlyName();
+    if (!isByTouch) standIn.current?.focus({ preventScroll: true });
     setChosen(undefined);
     setPlacing({ at, wantsKeys: !isByTouch });
     void editMap({ edit: "place", at }).then((isDone) => isDone || setPlacing(undefined));
   };
-  const placed =
-    placing && war.provinces.find(({ at }) => Math.hypot(at[0] - placing.at[0], at[1] - placing.at[1]) < 0.02);
+  const placed = placing && provinceAt(war, placing.at);
   const province = placed ?? war.provinces.find(({ row }) => row === chosen);
   useEffect(() => {
     if (!placed) return;
@@ -98,8 +125,11 @@ function Drawing(props: { war: WarDraftView; onTable: (place: TablePlace) => voi
     // What is typed next names it.
     const box = document.querySelector<HTMLInputElement>(".province-panel input");
     if (!placing.wantsKeys || !box) return;
+    const begun = takeText(standIn.current);
     box.focus({ preventScroll: true });
     box.select();
+    // Unlike setting its value, this counts as typing, so Enter will send it.
+    if (begun) document.execCommand("insertText", false, begun);
   }, [placed, placing]);
   const armies = war.armies.filter((army) => army.province === null || army.province === province?.row);
   const title = (title: string): Promise<boolean> =>
@@ -161,6 +191,15 @@ function Drawing(props: { war: WarDraftView; onTable: (place: TablePlace) => voi
         </div>
       </figure>
       <div class="stack">
+        <input
+          ref={standIn}
+          class="stand-in"
+          type="text"
+          autocomplete="off"
+          tabIndex={-1}
+          aria-label="A name for the new province"
+          onChange={keepEarlyName}
+        />
         {province && (
           <ProvincePanel key={province.row} war={war} province={province} onRemoved={() => setChosen(undefined)} />
         )}

@@ -14,5 +14,5 @@ fn they_are_fought_by_until_the_next_report() {
         let view = ask(&mut session, Request::Battle { step: BattleStep::Fight { turns: None } });
         assert_eq!(view.battle.unwrap().standing, standing);
     }
-    assert_eq!(cell(&table(&session, "Orders"), "Grayrock", "Status").text, "standing since turn 1");
+    assert_eq!(cell(&table(&session, "Orders"), "Grayrock", "Status").text, "standing since turn 3");
 }

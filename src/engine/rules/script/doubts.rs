@@ -2,10 +2,12 @@
 
 use super::compile::CellFault;
 use super::lookup::Lookup;
+use super::marching::Marching;
 use super::terms::in_points;
 use super::{Check, Goal, Locality, Quota, ReadyRule, Reward, RowCell, Script, When};
-use crate::engine::battle::{Arrival, EntryPoint, Exhaustion, SideId, Square, Squares, UnitId, UnitPlace, UnitSetup};
+use crate::engine::battle::{Arrival, Exhaustion, SideId, Square, UnitId, UnitPlace, UnitSetup};
 use crate::engine::rules::{Combat, Effect, FaultSubject, SetupFault};
+use crate::sorting::ColdSort;
 use crate::words::counted;
 
 struct Doubter<'d> {
@@ -53,6 +55,7 @@ impl Doubter<'_> {
         self.time(goal.when)?;
         for check in &goal.checks {
             self.check(goal.side, check)?;
+            self.distance(goal.side, check, self.last_turn(goal.when))?;
         }
 
         let always_decides = |other: &Goal| {
@@ -71,6 +74,8 @@ impl Doubter<'_> {
         if let Some((side, checks)) = &rule.condition {
             for check in checks {
                 self.check(*side, check)?;
+                // It is looked at when a turn begins.
+                self.distance(*side, check, self.last_turn(rule.when).saturating_sub(1))?;
             }
         }
         if rule.effect.takes_who() && self.lookup.members(&rule.units).next().is_none() {
@@ -151,33 +156,53 @@ impl Doubter<'_> {
 
     /// Whether the side has troops, and none of them could ever march to any of these squares.
     fn is_cut_off(&self, side: SideId, goals: &[Square]) -> bool {
-        let Lookup { setup, rules, .. } = self.lookup;
-        let mut frontier = Vec::new();
-        for (unit, zone) in setup.units.iter().zip(&self.script.zone_of).filter(|(unit, _)| unit.side == side) {
-            frontier.extend(unit.place.square());
-            if let Some(zone) = zone {
-                frontier.extend(&self.script.zones[*zone].place.squares);
-            } else if unit.may_come_on() {
-                let is_way_in = |square: &Square| {
-                    setup.grid.depth(*square, setup.sides[side].edge) == 0 || unit.enters == EntryPoint::At(*square)
-                };
-                frontier.extend(setup.grid.squares().filter(is_way_in));
-            }
-        }
-        if frontier.is_empty() {
-            return false;
+        let marches = Marching { script: self.script, lookup: self.lookup }.marches(side, goals);
+        !marches.is_empty() && marches.iter().all(|(_, steps)| steps.is_none())
+    }
+
+    /// Whether enough troops could get to the check's place by the end of its `last` turn.
+    fn distance(&self, side: SideId, check: &Check, last: u16) -> Result<(), CellFault> {
+        let setup = self.lookup.setup;
+        let (place, needed, named) = match check {
+            _ if setup.progress.turn > 0 => return Ok(()),
+            Check::Holds { place, least } | Check::Occupies { place, least } => (place, i32::from(*least), None),
+            Check::HeldLast(place) | Check::HoldsMost(place) if setup.progress.holders.is_empty() => (place, 1, None),
+            Check::Exits(quota, place) => (place, quota.need(self.most_of(quota, false).unwrap_or(1)), Some(quota)),
+            _ => return Ok(()),
+        };
+
+        let marching = Marching { script: self.script, lookup: self.lookup };
+        let counts = |index: usize| match named {
+            Some(quota) => quota.units.members[index],
+            None => !self.lookup.is_general(&setup.units[index]),
+        };
+        let marches = marching.marches(side, &place.squares).into_iter().filter(|(index, _)| counts(*index));
+        let marches: Vec<(usize, u16)> = marches.filter_map(|(index, steps)| Some((index, steps?))).collect();
+        let mut turns = marching.soonest(&marches);
+        turns.cold_sort();
+        let Some(&there) = turns.get(needed.max(1) as usize - 1) else { return Ok(()) };
+        // To leave takes a move of its own, though one who comes on in the place may leave at once.
+        let must_march = marches.iter().all(|(_, steps)| *steps > 0);
+        let soonest = there + u16::from(named.is_some() && must_march && there > 0);
+        if soonest <= last {
+            return Ok(());
         }
 
-        let mut seen = Squares::default();
-        while let Some(square) = frontier.pop() {
-            if setup.grid.contains(square) && seen.insert(square) && self.lookup.is_open(square) {
-                if goals.contains(&square) {
-                    return false;
-                }
-                frontier.extend(setup.grid.neighbours(square, rules.settings.diagonals));
-            }
-        }
-        true
+        let name = &setup.sides[side].name;
+        let who = if needed > 1 { format!("{needed} units of {name}") } else { format!("the troops of {name}") };
+        let deed = if named.is_some() { "leave by" } else { "reach" };
+        let time = if last == 0 {
+            "it is looked at before anybody moves".to_owned()
+        } else {
+            format!("its time is up after turn {last}")
+        };
+        let fix = "Allow more turns, under When or with turn_limit on Rules, or name a nearer place.";
+        never(RowCell::If, &format!("{who} cannot {deed} {} before turn {soonest}, and {time}. {fix}", place.name))
+    }
+
+    /// The last turn in which a row is looked at.
+    fn last_turn(&self, when: When) -> u16 {
+        when.last().unwrap_or(u16::MAX).min(self.lookup.rules.settings.turn_limit)
     }
 
     /// How many of them can fill it, or `None` if they can be lost again and again.
@@ -217,9 +242,8 @@ impl Doubter<'_> {
             }
             most = most.saturating_add(times.saturating_mul(goal.reward.points().max(0).into()));
         }
-        let limit = self.lookup.rules.settings.turn_limit;
         for rule in self.script.rules.iter().filter(|rule| rule.effect == Effect::Points && rule.sides[side]) {
-            let turns = (rule.when.last().unwrap_or(limit).min(limit) + 1).saturating_sub(rule.when.first());
+            let turns = (self.last_turn(rule.when) + 1).saturating_sub(rule.when.first());
             let times = rule.times.unwrap_or(turns).min(turns);
             most = most.saturating_add(i32::from(times) * i32::from(rule.amount.max(0)));
         }

@@ -18,6 +18,8 @@ pub(super) struct Lookup<'b> {
     pub setup: &'b Setup,
     /// The names that places have used.
     pub names_used: BoardNames,
+    /// And the terrains.
+    pub terrains_used: Vec<Ground>,
     /// A place goes by fords, which a search may add to.
     pub minds_fords: bool,
     /// The squares that a special rule may change.
@@ -40,6 +42,15 @@ pub(super) fn split_at_words(text: &str, links: &[&str]) -> Vec<String> {
     parts.filter(|part| !part.is_empty()).map(|part| part.join(" ")).collect()
 }
 
+/// Whether a place that is called by this terrain takes in a square with this ground.
+pub fn counts_as(ground: Ground, terrain: Ground) -> bool {
+    match terrain.built_in().iter().next() {
+        Some(Terrain::Bridge) => ground.is_bridge(),
+        Some(built_in) => ground.has(built_in),
+        None => ground.includes(terrain),
+    }
+}
+
 fn without_article(name: &str) -> &str {
     name.split_once(' ').filter(|(first, _)| first.eq_ignore_ascii_case("the")).map_or(name, |(_, rest)| rest)
 }
@@ -53,7 +64,14 @@ fn meant<'n>(name: &str, known: &[&'n str]) -> Option<&'n str> {
 
 impl<'b> Lookup<'b> {
     pub fn new(rules: &'b Ruleset, setup: &'b Setup) -> Self {
-        Self { rules, setup, names_used: BoardNames::new(), minds_fords: false, changeable: BTreeSet::new() }
+        Self {
+            rules,
+            setup,
+            names_used: BoardNames::new(),
+            terrains_used: Vec::new(),
+            minds_fords: false,
+            changeable: BTreeSet::new(),
+        }
     }
 
     /// A side, an ally, or `both`.
@@ -208,14 +226,8 @@ impl<'b> Lookup<'b> {
     /// Every square that has it, or has something that counts as it.
     fn terrain(&mut self, terrain: Ground, word: &str) -> Result<Locality, String> {
         self.minds_fords |= terrain.has(Terrain::Ford) || terrain.has(Terrain::NoFord);
-        let has_it = |square: &Square| {
-            let ground = self.first_ground(*square);
-            match terrain.built_in().iter().next() {
-                Some(Terrain::Bridge) => ground.is_bridge(),
-                Some(built_in) => ground.has(built_in),
-                None => ground.includes(terrain),
-            }
-        };
+        self.terrains_used.push(terrain);
+        let has_it = |square: &Square| counts_as(self.first_ground(*square), terrain);
         let squares: Vec<Square> = self.setup.grid.squares().filter(has_it).collect();
         let name = self.rules.terrains.say(terrain);
         if squares.is_empty() {

@@ -3,7 +3,7 @@
 use super::compile::read_goals;
 use super::lookup::Lookup;
 use super::{Check, Locality, compile_rules};
-use crate::engine::battle::{PerSide, Setup, Squares};
+use crate::engine::battle::{Grid, Ground, PerSide, Setup, Side, Square, Squares};
 use crate::engine::rules::{Effect, Ruleset};
 
 #[derive(Default)]
@@ -12,6 +12,24 @@ pub struct MarkedPlaces {
     pub at_stake: Vec<Locality>,
     /// Where each side may leave the field.
     pub exits: PerSide<Squares>,
+}
+
+impl Ruleset {
+    /// The terrains that its rows use as places, which a field for these sides must therefore have.
+    pub fn terrains_named(&self, grid: &Grid, sides: PerSide<Side>) -> Vec<Ground> {
+        // A row is read only as far as the first place that is missing, so this field lacks none.
+        let mut setup = Setup::new(grid.clone(), sides);
+        let every_terrain = self.terrains.names().filter_map(|name| self.terrains.find(name));
+        setup.ground.insert(Square::default(), every_terrain.collect());
+        let mut lookup = Lookup::new(self, &setup);
+        for (index, row) in self.victory.iter().enumerate() {
+            _ = read_goals(&mut lookup, row, index);
+        }
+        for (index, row) in self.special_rules.iter().enumerate() {
+            _ = compile_rules::read(&mut lookup, row, index);
+        }
+        lookup.terrains_used
+    }
 }
 
 impl MarkedPlaces {

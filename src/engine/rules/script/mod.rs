@@ -4,6 +4,7 @@
 //! finds their squares and units, and the gate keeps the result as a [`Script`], which the rules and the commanders
 //! both read. A battle with no Victory sheet has one too, made from its objectives.
 
+mod carry;
 mod check;
 mod compile;
 mod compile_rules;
@@ -11,6 +12,7 @@ mod criteria;
 mod doubts;
 mod limits;
 mod lookup;
+mod marching;
 mod marks;
 mod points;
 mod progress;
@@ -27,6 +29,7 @@ pub(super) use compile::objective_squares;
 pub use criteria::{Criteria, Criterion, HowMany, SideCriteria, Verb, Who};
 pub(super) use limits::Restrictions;
 use lookup::BoardNames;
+pub use lookup::counts_as;
 pub use marks::MarkedPlaces;
 pub use rows::{MOST_ROWS, RowCell, SpecialRule, VictoryRow};
 pub(super) use special::RulePhase;

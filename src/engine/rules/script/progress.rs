@@ -9,7 +9,7 @@ use crate::engine::battle::{
 use crate::engine::rules::{Game, Scenario};
 
 /// Among a setup's counts, once the end has come.
-const CLOSED: &str = "closed";
+pub(super) const CLOSED: &str = "closed";
 
 impl Script {
     /// The state in which the setup leaves it.

@@ -137,7 +137,8 @@ fn look<D: Dice, S: EventSink>(context: &mut GameContext<D, S>, first: RuleId) -
         let tries = script.tries_slot(id);
         if let Some(die) = rule.die {
             let throw = die.throw(context.tries(id));
-            let [face] = context.roll(rule.subject(), Purpose::Rule, None)?;
+            let purpose = if rule.is_secret { Purpose::Ambush } else { Purpose::Rule };
+            let [face] = context.roll(rule.subject(), purpose, None)?;
             let happened = throw.succeeds(face);
             context.note(Event::Rule { rule: first, throw: Some(throw), happened }, &[face]);
             context.position.script.counts[tries] = if happened { 0 } else { context.tries(id).saturating_add(1) };

@@ -351,6 +351,34 @@ fn hexagon_shapes_that_tile_are_a_field_for_drawn_counters_and_paint() {
 }
 
 #[test]
+fn a_strip_along_the_joints_of_hexagons_has_no_gaps_and_stays_put_when_it_drifts() {
+    for drift in -3..=3 {
+        let field = hexagons(90.0);
+        let centre = Point { x: (120 + 2 * 87 + drift) * EMU_PER_PIXEL, y: (100 + 117) * EMU_PER_PIXEL };
+        let river = NewShape { centre, ..saying("River", shape("a1", "rect", (12, 260), 0x4F_9BE0)) };
+        let blue = on(&field["a1"], shape("a1", "rect", (56, 10), BLUE));
+        let red = on(&field["e4"], shape("a1", "rect", (56, 10), RED));
+        let book = with_shapes(&book(|_| {}), field.into_values().chain([river, blue, red]));
+        let board = clean(&book, &bare());
+        assert_eq!(terrain(&board), ["c1 river", "c2 river", "c3 river", "c4 river"], "{drift}");
+    }
+}
+
+#[test]
+fn a_strip_over_the_joint_of_two_cells_stays_put_when_it_drifts_but_one_beside_it_is_left() {
+    for (drift, column) in [(-9, 'b'), (-3, 'c'), (0, 'c'), (3, 'c')] {
+        let [left, right] = ["b2", "c2"].map(|square| shape(square, "rect", (14, 300), 0x4F_9BE0));
+        let centre = Point { x: (left.centre.x + right.centre.x) / 2 + drift * EMU_PER_PIXEL, ..left.centre };
+        let river = NewShape { centre, ..saying("River", left) };
+        let board = clean(
+            &drawn_book([river, shape("a1", "rect", (56, 10), BLUE), shape("e3", "rect", (56, 10), RED)]),
+            &bare(),
+        );
+        assert_eq!(terrain(&board), [1, 2, 3].map(|row| format!("{column}{row} river")), "{drift}");
+    }
+}
+
+#[test]
 fn troops_typed_in_hexagons_march_from_one_to_another_with_their_fill() {
     let mut field = hexagons(90.0);
     for (square, text, fill) in [("b1", "0201\nBlue: 2 Inf", BLUE), ("c4", "Red: Cav", RED), ("e2", "Woods", GREENS[0])]

@@ -1,8 +1,8 @@
 // Choosing what a new battle begins from.
 
 import type { JSX } from "preact";
-import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { useLook } from "../../hooks";
+import { useId, useState } from "preact/hooks";
+import { useLook, useModal } from "../../hooks";
 import { pictureOf } from "../../parts/FieldMap";
 import { freshSeed, session } from "../../session";
 import type { BattleStart, NewBattle, NewBattleChoices, SampleView } from "../../views";
@@ -71,12 +71,7 @@ export function NewBattleForm({ choices, samples, onClose }: Props): JSX.Element
   };
 
   const id = useId();
-  const dialog = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => {
-    const shown = dialog.current;
-    shown?.showModal();
-    return (): void => shown?.close();
-  }, []);
+  const dialog = useModal();
   const make = (event: SubmitEvent): void => {
     event.preventDefault();
     onClose();
