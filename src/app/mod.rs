@@ -22,6 +22,7 @@ mod destination;
 #[cfg(any(test, feature = "page"))]
 mod draft;
 mod field;
+mod instalments;
 mod memory;
 #[cfg(any(test, feature = "page"))]
 mod new_battle;
@@ -60,7 +61,7 @@ pub use crate::engine::commander::Commander;
 pub use crate::engine::rules::Preset;
 pub use crate::file_name::{FileName, TURN};
 pub use crate::problem::{Asked, Error, Problem};
-pub use crate::report::{Format, ImageFormat, Outlet, Voice, WriteUpOptions};
+pub use crate::report::{Format, ImageFormat, Instalment, Outlet, Voice, WriteUpOptions};
 pub use crate::store::{Overwrite, Store};
 pub use crate::words::{Worded, counted, is_control, listed, printable, whole_number};
 pub use crate::workbook::board::{Hue, Medium};

@@ -1,8 +1,9 @@
 //! A write-up on its way into a folder.
 
+use super::instalments::campaign_of;
 use super::posting::{self, PostingSteps};
 use super::{Error, FileName, OpenBattle, OpenCampaign, Overwrite, Problem, Store, Voice, Workers, WriteUpOptions};
-use crate::report::{self, Document, FileSink, ReportSubject, WrittenReport};
+use crate::report::{self, Document, FileSink, Instalment, ReportSubject, WrittenReport};
 use crate::store::StagedFiles;
 use crate::workbook::WorkbookBattle;
 
@@ -62,15 +63,29 @@ impl WriteUp {
 
     /// It reads the battles' workbooks, so the campaign must have been saved. With `strict`, a warning is an error.
     pub fn of_campaign(&self, open: &OpenCampaign, workers: &dyn Workers, strict: bool) -> Result<SavedWriteUp, Error> {
+        self.of_instalment(open, None, workers, strict)
+    }
+
+    /// The post on one season or battle of a campaign, or with `None` its whole chronicle.
+    pub fn of_instalment(
+        &self,
+        open: &OpenCampaign,
+        instalment: Option<Instalment>,
+        workers: &dyn Workers,
+        strict: bool,
+    ) -> Result<SavedWriteUp, Error> {
         let campaign = &open.campaign;
         let mut files = open.campaign.store.files();
-        let write = |sink: FileSink| report::write_campaign(campaign, &self.folder, &self.options, workers, sink);
+        let write = |sink: FileSink| match instalment {
+            Some(instalment) => report::write_instalment(campaign, instalment, &self.options, workers, sink),
+            None => report::write_campaign(campaign, &self.folder, &self.options, workers, sink),
+        };
         let written = self.add(campaign.store, &mut *files, write)?;
         if strict && !written.warnings.is_empty() {
             return Err(Error::from(written.warnings).in_file(&campaign.path));
         }
         files.commit()?;
-        Ok(SavedWriteUp { voices: Voice::choices(campaign.state.armies()), ..written })
+        Ok(SavedWriteUp { voices: Voice::choices(report::dispatch_writers(campaign)), ..written })
     }
 
     pub(super) fn add_battle(
@@ -80,8 +95,11 @@ impl WriteUp {
         workers: &dyn Workers,
         files: &mut dyn StagedFiles,
     ) -> Result<SavedWriteUp, Error> {
-        let written =
-            self.add(store, files, |sink| report::write(&ReportSubject::of(battle), &self.options, workers, sink))?;
+        let write = |sink: FileSink| match campaign_of(battle, store) {
+            Some((campaign, index)) => report::write_alone(&campaign, index, battle, &self.options, workers, sink),
+            None => report::write(&ReportSubject::of(battle), &self.options, workers, sink),
+        };
+        let written = self.add(store, files, write)?;
         let sides = battle.chronicle().latest.scenario.sides.0.iter().map(|side| side.name.as_str());
         Ok(SavedWriteUp { voices: Voice::choices(sides), ..written })
     }

@@ -36,7 +36,7 @@ pub use sheets::draft::{ArmyEdit, CampaignDraft, DraftArmy, DraftChange, MapDraf
 pub use sheets::headings::TableHeadings;
 pub use sheets::map_picture::{MapPicture, PICTURE_WIDTH};
 pub use sheets::read::{is_campaign, is_only_campaign};
-pub use sheets::remarks::{Annotations, CampaignNote, NoteSubject, Remarks};
+pub use sheets::remarks::{Annotations, NoteSubject, Remarks};
 pub use sheets::settings::check_settings;
 #[cfg(any(test, feature = "page"))]
 pub use sheets::settings::{OwnSetting, USUAL_PRESET};

@@ -5,8 +5,8 @@ use std::num::NonZeroU32;
 use super::progress::{WatchedThreads, meanwhile};
 use super::{Done, console, flags};
 use crate::app::{
-    FileName, Format, OpenBattle, OpenCampaign, Outlet, Overwrite, PostingSteps, SavedWriteUp, Store, Voice, Worded,
-    WriteUp, WriteUpOptions, counted,
+    Error, FileName, Format, Instalment, OpenBattle, OpenCampaign, Outlet, Overwrite, PostingSteps, SavedWriteUp,
+    Store, Voice, Worded, WriteUp, WriteUpOptions, counted,
 };
 use crate::native::Disk;
 
@@ -17,6 +17,12 @@ pub struct ReportArgs {
     /// The folder for the write-up, its maps and the CSV files [default: FILE-report, beside the workbook]
     #[arg(short, long, value_name = "DIR")]
     output: Option<FileName>,
+    /// In a war on a map, write the post for one season: its number, its date, or last
+    #[arg(long, value_name = "N", conflicts_with = "battle")]
+    season: Option<String>,
+    /// In any campaign, write the post for one battle: its number in the order fought, its name, or last
+    #[arg(long, value_name = "N")]
+    battle: Option<String>,
     /// Write only a post to paste, and its pictures: for wordpress, blogger, forum, markdown, html or email
     #[arg(long = "for", value_name = "PLACE", value_parser = Outlet::read, conflicts_with = "format")]
     outlet: Option<Outlet>,
@@ -62,22 +68,35 @@ pub fn run(args: ReportArgs) -> Done {
         runs: args.runs,
         separator: args.csv.separator(),
     };
-    let mut usual_folder = format!("{}-report", args.file.stem());
-    if let Some(outlet) = args.outlet {
-        usual_folder += &format!("-{outlet}");
-    }
-    let folder = args.output.clone().unwrap_or_else(|| args.file.beside(&usual_folder));
-    let write_up = WriteUp { folder, options, overwrite: Overwrite::forced(args.force) };
+    let write_up = |instalment: Option<Instalment>| {
+        let what = instalment.map_or("report".to_owned(), Instalment::slug);
+        let mut usual_folder = format!("{}-{what}", args.file.stem());
+        if let Some(outlet) = args.outlet {
+            usual_folder += &format!("-{outlet}");
+        }
+        let folder = args.output.clone().unwrap_or_else(|| args.file.beside(&usual_folder));
+        WriteUp { folder, options, overwrite: Overwrite::forced(args.force) }
+    };
+    let is_post = args.season.is_some() || args.battle.is_some();
 
     let reading = args.reading.options();
     let bytes = Disk.read(&args.file)?;
     let written = if OpenCampaign::is_campaign(bytes.clone()) {
         let campaign = meanwhile("Reading", || OpenCampaign::open(&Disk, &args.file, &reading))?;
         console::notify(campaign.warnings()?);
+        let instalment = match (&args.season, &args.battle) {
+            (Some(season), _) => Some(campaign.season_post(season)?),
+            (_, Some(battle)) => Some(campaign.battle_post(battle)?),
+            _ => None,
+        };
         if !campaign.has_story() {
             warn_of_unfought("campaign");
         }
-        write_up.of_campaign(&campaign, &WatchedThreads::new(args.jobs.threads()), reading.strict)?
+        let workers = &WatchedThreads::new(args.jobs.threads());
+        write_up(instalment).of_instalment(&campaign, instalment, workers, reading.strict)?
+    } else if is_post {
+        let why = "This is not a campaign's workbook. Give that one, or leave out --season and --battle.";
+        return Err(Error::new(why).in_file(&args.file).into());
     } else {
         let reading = Disk.options_for(&args.file, &reading);
         let battle = meanwhile("Reading", || OpenBattle::open(bytes, &args.file, &reading))?;
@@ -86,7 +105,7 @@ pub fn run(args: ReportArgs) -> Done {
         if result.turns == 0 && !result.finished {
             warn_of_unfought("resolve");
         }
-        write_up.of_battle(&battle, &Disk, &WatchedThreads::new(args.jobs.threads()))?
+        write_up(None).of_battle(&battle, &Disk, &WatchedThreads::new(args.jobs.threads()))?
     };
 
     console::warn(&written.warnings);
@@ -95,7 +114,7 @@ pub fn run(args: ReportArgs) -> Done {
     } else if let (Some(outlet), Some(posting)) = (args.outlet, &written.posting) {
         tell_how_to_post(&written, posting, outlet);
     } else {
-        tell(&written, args.image_base.as_deref());
+        tell(&written, is_post, args.image_base.as_deref());
     }
     Ok(())
 }
@@ -105,8 +124,9 @@ fn warn_of_unfought(command: &str) {
     console::warn([format!("Nothing has been fought in this workbook yet. {fix}")]);
 }
 
-fn tell(SavedWriteUp { output, pictures, .. }: &SavedWriteUp, image_base: Option<&str>) {
-    console::say(format_args!("Wrote {output}, with its maps and CSV files beside it."));
+fn tell(SavedWriteUp { output, pictures, .. }: &SavedWriteUp, is_post: bool, image_base: Option<&str>) {
+    let beside = if is_post { "pictures" } else { "maps and CSV files" };
+    console::say(format_args!("Wrote {output}, with its {beside} beside it."));
     let Some(base) = image_base else {
         console::say("To post it, run this again with --for wordpress, blogger, forum, markdown, html or email.");
         return;

@@ -24,7 +24,7 @@ pub mod war;
 use std::collections::BTreeSet;
 use std::num::NonZeroU32;
 
-pub use campaign::write_campaign;
+pub use campaign::{dispatch_writers, place_in, write_alone, write_campaign, write_instalment};
 pub use document::Document;
 pub use format::Format;
 pub use illustrations::orders_map;
@@ -36,6 +36,7 @@ pub use picture::{ImageFormat, Picture};
 pub use picture::{TextOutline, Typeface};
 pub use post::{Outlet, Post, PostedPicture};
 pub use scenery::Scenery;
+pub use story::campaign::Instalment;
 pub use story::voice::Voice;
 #[cfg(any(test, feature = "page"))]
 pub use {

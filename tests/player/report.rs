@@ -1,6 +1,7 @@
 //! `boardless report`.
 
 mod control_characters;
+mod instalments;
 mod pictures;
 mod posting;
 
@@ -244,12 +245,7 @@ fn a_campaign_links_each_battles_write_up_and_outlives_a_lost_workbook() {
     assert!(text(&desk, "at-once/report.html").contains(r#"<a href="01-the-ford/report.html">"#));
     desk.ok(&format!("{QUICK} --format markdown"));
     let post = text(&desk, "out/report.md");
-    let parts = [
-        "## Battle 1: The Ford",
-        "The war opened when the Whigs marched against the Tories.",
-        "## The standings",
-        "## The bill",
-    ];
+    let parts = ["## Battle 1: The Ford", "the war between the Whigs and the Tories", "## The final standings"];
     assert_says(&post, &parts);
     for path in ["01-the-ford/report.md", "01-the-ford/01-the-ford-end.png"] {
         assert!(post.contains(&format!("]({path})")) && desk.path("out").join(path).is_file(), "{post}");
@@ -260,7 +256,7 @@ fn a_campaign_links_each_battles_write_up_and_outlives_a_lost_workbook() {
     std::fs::remove_file(desk.path("out").join(&results[1][file])).unwrap();
     assert!(desk.refused("report fought.xlsx -o again --strict").contains("The Ford"));
     assert!(desk.ok("report fought.xlsx -o again").err.contains("The Ford: It has no map"));
-    assert!(text(&desk, "again/report.html").contains("The standings"));
+    assert!(text(&desk, "again/report.html").contains("The final standings"));
 }
 
 #[test]
@@ -281,8 +277,7 @@ fn a_chronicle_uses_the_players_own_columns_and_a_battle_knows_its_place_in_it()
     let post = text(&desk, "out/report.md");
     let parts = [
         "> A quarrel over tolls.",
-        "Spring 1750",
-        "Brenn",
+        "in Brenn in Spring 1750",
         "Weather: Fog",
         "## Battle 2",
         "> Fought on a wet",

@@ -122,7 +122,11 @@ needs: Array<string>,
 /**
  * A war's score, with its headings.
  */
-score: Array<Array<string>>, politics: PoliticsView | null, land: LandView | null, };
+score: Array<Array<string>>, politics: PoliticsView | null, land: LandView | null,
+/**
+ * One for each season or battle, and then the whole chronicle.
+ */
+posts: Array<InstalmentView>, };
 
 export type CampaignStep = { "step": "fight", battles: number | null, } | { "step": "command" } | { "step": "set_up" } | { "step": "table_result", winner: number | null, lost: Array<number>, losses: [number | null, number | null], } | { "step": "act", action: string | null, roll: number | null, } | { "step": "appoint", realm: string, commander: string, } | { "step": "order", army: string, order: string, to: string, } | { "step": "march" } | { "step": "fight_others" } | { "step": "finish_season" } | { "step": "seed", seed: string, } | { "step": "table", edit: TableEdit, } | { "step": "map", edit: MapEdit, } | { "step": "army", edit: ArmyEdit, };
 
@@ -257,6 +261,16 @@ index: number,
  * How much is cut from the left, top, right and bottom, in per cent.
  */
 crop: [number, number, number, number], };
+
+export type InstalmentView = { name: string,
+/**
+ * What a note on it has under Battle.
+ */
+note_on: string,
+/**
+ * Each with its row of Notes.
+ */
+notes: Array<[number, string]>, };
 
 export type LandView = {
 /**
@@ -478,7 +492,7 @@ export type Reply = { "reply": "refused", why: Refusal, } | { "reply": "unconfir
  */
 voices: Array<[string, string]>, outlets: Array<OutletView>, } | { "reply": "post", post: PostView, } | { "reply": "handed" };
 
-export type Request = { "ask": "take", seed: number, } | { "ask": "new", sample: SampleKind, seed: number, } | { "ask": "resume", bookmark: Bookmark, } | { "ask": "confirmed", request: Request, choice: number, } | { "ask": "add_files" } | { "ask": "visit", file: string, } | { "ask": "leave" } | { "ask": "battle", step: BattleStep, } | { "ask": "campaign", step: CampaignStep, } | { "ask": "samples" } | { "ask": "preview", battle: NewBattle, } | { "ask": "sheet", name: string | null, } | { "ask": "turn", turn: number, } | { "ask": "season", number: number, } | { "ask": "forms" } | { "ask": "table", name: string | null, } | { "ask": "editor" } | { "ask": "sentence", sentence: SentenceRequest, } | { "ask": "war_draft" } | { "ask": "hint" } | { "ask": "verify" } | { "ask": "odds", question: OddsRequest, } | { "ask": "more_odds", runs: number, } | { "ask": "write_up", style: WriteUpStyle, } | { "ask": "post", post: PostRequest, } | { "ask": "post_zip", post: PostRequest, } | { "ask": "download", semicolons: boolean, } | { "ask": "workbook" } | { "ask": "zip", folder: string, };
+export type Request = { "ask": "take", seed: number, } | { "ask": "new", sample: SampleKind, seed: number, } | { "ask": "resume", bookmark: Bookmark, } | { "ask": "confirmed", request: Request, choice: number, } | { "ask": "add_files" } | { "ask": "visit", file: string, } | { "ask": "leave" } | { "ask": "battle", step: BattleStep, } | { "ask": "campaign", step: CampaignStep, } | { "ask": "samples" } | { "ask": "preview", battle: NewBattle, } | { "ask": "sheet", name: string | null, } | { "ask": "turn", turn: number, } | { "ask": "season", number: number, } | { "ask": "forms" } | { "ask": "table", name: string | null, } | { "ask": "editor" } | { "ask": "sentence", sentence: SentenceRequest, } | { "ask": "war_draft" } | { "ask": "hint" } | { "ask": "verify" } | { "ask": "odds", question: OddsRequest, } | { "ask": "more_odds", runs: number, } | { "ask": "write_up", style: WriteUpStyle, instalment: number | null, } | { "ask": "post", post: PostRequest, } | { "ask": "post_zip", post: PostRequest, } | { "ask": "download", semicolons: boolean, } | { "ask": "workbook" } | { "ask": "zip", folder: string, };
 
 export type RosterView = { army: string,
 /**

@@ -6,8 +6,8 @@ use super::forms::{CounterView, counters};
 use super::reading::{Diagnostic, Severity, diagnostic, refusal};
 use super::war::{self, LandView, PoliticsView};
 use crate::app::campaign::parties;
-use crate::app::{Error, FileName, MemoryStore, OpenCampaign, SideId, Store, WarKind, WarNews};
-use crate::campaign::{ArmyStanding, Campaign, CampaignDraft, WarLacks};
+use crate::app::{Error, FileName, Instalment, MemoryStore, OpenCampaign, SideId, Store, WarKind, WarNews};
+use crate::campaign::{ArmyStanding, Campaign, CampaignDraft, NoteSubject, WarLacks};
 use crate::sorting::ColdSort;
 
 const HALF_MADE: &str = "Still being made";
@@ -40,6 +40,16 @@ view! {
         pub score: Vec<Vec<String>>,
         pub politics: Option<PoliticsView>,
         pub land: Option<LandView>,
+        /// One for each season or battle, and then the whole chronicle.
+        pub posts: Vec<InstalmentView>,
+    }
+
+    pub struct InstalmentView {
+        pub name: String,
+        /// What a note on it has under Battle.
+        pub note_on: String,
+        /// Each with its row of Notes.
+        pub notes: Vec<(u32, String)>,
     }
 
     pub struct RosterView {
@@ -117,7 +127,27 @@ pub fn view(open: &OpenCampaign, session: &PageSession) -> CampaignScreenView {
         score: open.score_table(),
         politics: war::politics(campaign),
         land: war::land(open),
+        posts: posts(campaign),
     }
+}
+
+fn posts(campaign: &Campaign) -> Vec<InstalmentView> {
+    let notes = campaign.annotations().notes;
+    let view = |name: String, note_on: String, subject: NoteSubject| {
+        let own = notes.iter().filter(|note| note.on == subject);
+        InstalmentView { name, note_on, notes: own.filter_map(|note| Some((note.row?, note.text.clone()))).collect() }
+    };
+    let mut posts = Vec::new();
+    for (instalment, name) in Instalment::all(campaign) {
+        posts.push(match instalment {
+            Instalment::Season(number) => view(name, format!("Season {number}"), NoteSubject::Season(number)),
+            Instalment::Battle(index) => {
+                view(name, campaign.state.battles[index].meeting.name.clone(), NoteSubject::Battle(index))
+            }
+        });
+    }
+    posts.push(view("The whole story so far".to_owned(), String::new(), NoteSubject::Campaign));
+    posts
 }
 
 fn engagement(news: WarNews, files: &MemoryStore) -> EngagementView {

@@ -132,7 +132,7 @@ impl PageSession {
                 let job = self.odds.as_mut().ok_or_else(|| Error::new("No odds have been asked for."))?;
                 return Ok(Reply::Odds { odds: odds::step(job, runs, &mut self.handed)? });
             }
-            Request::WriteUp { style } => return Ok(self.write_up(style, progress)?),
+            Request::WriteUp { style, instalment } => return Ok(self.write_up(style, instalment, progress)?),
             Request::Post { post } => return Ok(self.post(&post)?),
             Request::PostZip { post } => return Ok(self.hand(self.zip_of_post(&post)?)),
             Request::Download { semicolons } => {

@@ -55,7 +55,8 @@ asked! {
         Verify,
         Odds { question: OddsRequest },
         MoreOdds { runs: u32 },
-        WriteUp { style: WriteUpStyle },
+        /// `instalment` is a place among a campaign's posts. Without one, it is the whole battle or campaign.
+        WriteUp { style: WriteUpStyle, instalment: Option<usize> },
         /// The last write-up, for where it is going.
         Post { post: PostRequest },
         PostZip { post: PostRequest },

@@ -1,10 +1,10 @@
 //! A write-up in the page, and the post that is made of it for wherever the player says.
 
 use super::requests::WriteUpStyle;
-use super::{PageSession, ProgressListener, Reply, downloads, reading, separator};
+use super::{PageSession, ProgressListener, Reply, downloads, no_battle, reading, separator};
 use crate::app::posting::{self, PostingSteps};
 use crate::app::{Alone, Error, FileName, MemoryStore, Outlet, Overwrite, Store, Voice, WriteUp, WriteUpOptions};
-use crate::report::{Document, Post, PostedPicture};
+use crate::report::{Document, Instalment, Post, PostedPicture};
 use crate::words::Worded;
 
 asked! {
@@ -40,7 +40,12 @@ pub(super) struct LastWriteUp {
 }
 
 impl PageSession {
-    pub(super) fn write_up(&mut self, style: WriteUpStyle, progress: ProgressListener) -> Result<Reply, Error> {
+    pub(super) fn write_up(
+        &mut self,
+        style: WriteUpStyle,
+        instalment: Option<usize>,
+        progress: ProgressListener,
+    ) -> Result<Reply, Error> {
         progress("Weighing each turn's chances, and drawing the maps", None);
         let options = WriteUpOptions {
             voice: Voice::read(&style.voice),
@@ -50,11 +55,15 @@ impl PageSession {
             ..WriteUpOptions::default()
         };
         let name = self.workbook_name()?;
-        let folder = name.beside(&format!("{}-report", name.stem()));
+        let campaign = if self.battle.is_none() { Some(self.open_campaign()?) } else { None };
+        let posts = campaign.as_ref().map(|open| Instalment::all(&open.campaign)).unwrap_or_default();
+        let instalment = instalment.and_then(|index| Some(posts.get(index)?.0));
+        let folder =
+            name.beside(&format!("{}-{}", name.stem(), instalment.map_or("report".to_owned(), Instalment::slug)));
         let write_up = WriteUp { folder: folder.clone(), options, overwrite: Overwrite::Replace };
-        let written = match &self.battle {
-            Some(session) => write_up.of_battle(session.battle()?, &self.files, &Alone)?,
-            None => write_up.of_campaign(&self.open_campaign()?, &Alone, false)?,
+        let written = match campaign {
+            Some(open) => write_up.of_instalment(&open, instalment, &Alone, false)?,
+            None => write_up.of_battle(self.battle.as_ref().ok_or_else(no_battle)?.battle()?, &self.files, &Alone)?,
         };
 
         let pictures = PostedPicture::all_in(&written.document, &|path| self.files.read(&folder.join(path)))?;

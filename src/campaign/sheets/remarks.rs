@@ -94,7 +94,6 @@ impl CampaignWorkbook {
         let mut all = Annotations::default();
         self.read_beside_battles(&mut all);
         self.read_beside_units(&mut all);
-        add_centres_at_stake(&mut all, setup, state);
         self.read_notes_sheet(&mut all, setup, state);
         self.read_beside_orders(&mut all, setup, state);
         all
@@ -164,19 +163,6 @@ impl CampaignWorkbook {
                 all.battles.entry(name_key(&state.battles[index].meeting.name)).or_default().notes.push(text.clone());
             }
             all.notes.push(CampaignNote { on, text, row: Some(row.number) });
-        }
-    }
-}
-
-/// A battle for a resource centre has that as its stake, unless the player has given another.
-fn add_centres_at_stake(all: &mut Annotations, setup: &CampaignSetup, state: &CampaignState) {
-    let land = setup.theatre.as_ref().map(|theatre| &theatre.land);
-    for meeting in state.meetings() {
-        let Some(site) = &meeting.site else { continue };
-        let is_centre = land.is_some_and(|land| land.find(&site.province).is_some_and(|place| land[place].is_centre));
-        let remarks = all.battles.entry(name_key(&meeting.name)).or_default();
-        if is_centre && remarks.stake.is_none() {
-            remarks.stake = Some(format!("the centre of {}", site.province));
         }
     }
 }

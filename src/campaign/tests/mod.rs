@@ -1,6 +1,7 @@
 //! The sample campaigns, and workbooks in memory for the tests of wars. A campaign as players meet it is tested in
 //! `tests/player`.
 
+pub mod made_up;
 mod map;
 
 use super::Campaign;

@@ -5,13 +5,14 @@ use std::sync::LazyLock;
 
 use super::voice::Register;
 
-const FILES: [(Register, &str); 8] = [
+const FILES: [(Register, &str); 9] = [
     (Register::Historian, include_str!("phrases/setting.toml")),
     (Register::Historian, include_str!("phrases/battle.toml")),
     (Register::Historian, include_str!("phrases/fights.toml")),
     (Register::Historian, include_str!("phrases/dice.toml")),
     (Register::Historian, include_str!("phrases/scenario.toml")),
     (Register::Historian, include_str!("phrases/campaign.toml")),
+    (Register::Historian, include_str!("phrases/war.toml")),
     (Register::Dispatch, include_str!("phrases/dispatch.toml")),
     (Register::Plain, include_str!("phrases/plain.toml")),
 ];

@@ -10,6 +10,7 @@ mod phrases;
 mod reader;
 mod stakes;
 mod truth;
+mod wars;
 mod witness;
 
 use super::chances::{ChancesByTurn, PositionChances};

@@ -1,10 +1,9 @@
-//! A war's pictures and its chronicle.
+//! A war's pictures.
 //!
 //! An [`Atlas`] is worked out once from the Provinces sheet: the [`layout`] gives each province a point, and
 //! [`regions`] a shape round it. It then draws any [`Scene`].
 
 mod atlas;
-mod chronicle;
 mod layout;
 mod marks;
 mod names;
@@ -16,7 +15,6 @@ mod tests;
 pub mod tokens;
 
 pub use atlas::Atlas;
-pub(super) use chronicle::{WarPassages, war_passages};
 #[cfg(any(test, feature = "page"))]
 pub use layout::places;
 #[cfg(any(test, feature = "page"))]

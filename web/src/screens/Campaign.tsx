@@ -15,9 +15,9 @@ import { Engagements } from "./Many";
 import { MapWar } from "./MapWar";
 import { CampaignOdds } from "./Odds";
 import { Act, TokenChart } from "./Politics";
+import { Posts } from "./Posts";
 import { blankForm, TableResult } from "./TableResult";
 import { WarEditor } from "./WarEditor";
-import { WriteUp } from "./WriteUp";
 
 const LEAVES = ["Battles", "Armies", "Change", "Odds", "Write-up"] as const;
 /** Those of a campaign whose sheets have mistakes. */
@@ -189,7 +189,7 @@ export function Campaign({ campaign }: { campaign: CampaignScreenView }): JSX.El
         {isSound && leaf === "Battles" && battles()}
         {isSound && leaf === "Armies" && <Armies campaign={campaign} />}
         {isSound && leaf === "Odds" && <CampaignOdds />}
-        {isSound && leaf === "Write-up" && <WriteUp />}
+        {isSound && leaf === "Write-up" && <Posts posts={campaign.posts} />}
       </div>
     </>
   );

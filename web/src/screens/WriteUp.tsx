@@ -1,6 +1,6 @@
 // A write-up to look over, add notes to, and take away.
 
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { Refused, Stopped } from "../engine";
 import { download, wantsSemicolons } from "../files";
@@ -39,13 +39,20 @@ function previewOf({ text, pictures }: Written): string {
   return body.innerHTML;
 }
 
-/** `lastTurn` is given for a battle, which takes notes, and not for a campaign. */
-export function WriteUp({ lastTurn }: { lastTurn?: number }): JSX.Element {
+interface Props {
+  /** For a battle, which takes notes by the turn. */
+  lastTurn?: number;
+  /** For a campaign: the place of the post that is wanted, and the means of choosing it. */
+  instalment?: number | null;
+  children?: ComponentChildren;
+}
+
+export function WriteUp({ lastTurn, instalment = null, children }: Props): JSX.Element {
   const chosen = session.state.drafts.style ?? USUAL_STYLE;
   const semicolons = wantsSemicolons();
   const style = useMemo(() => ({ ...chosen, semicolons }), [chosen, semicolons]);
   const setStyle = (style: WriteUpStyle): void => session.draft({ style });
-  const request = useMemo((): Request => ({ ask: "write_up", style }), [style]);
+  const request = useMemo((): Request => ({ ask: "write_up", style, instalment }), [style, instalment]);
   const writing = useWriting(request, (error) => {
     // The voice that was kept may be that of a side in another battle, or of one that has been renamed.
     const { voice } = USUAL_STYLE;
@@ -77,6 +84,7 @@ export function WriteUp({ lastTurn }: { lastTurn?: number }): JSX.Element {
   return (
     <div class="write-up">
       <div class="stack">
+        {children}
         <Posting writing={writing} />
         <section class="card stack">
           <label class="entry">
@@ -97,7 +105,7 @@ export function WriteUp({ lastTurn }: { lastTurn?: number }): JSX.Element {
           {check("Give the dice in brackets", "dice_notes")}
           <Semicolons />
           <button disabled={!written} onClick={zip}>
-            Download every map and CSV
+            {instalment === null ? "Download every map and CSV" : "Download it with its pictures"}
           </button>
         </section>
         {written && <Diagnostics diagnostics={written.warnings} />}

@@ -2,9 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::battle_name;
 use crate::campaign::FoughtBattle;
-use crate::engine::battle::{Fate, Setup, SideId, UnitId};
+use crate::engine::battle::{Setup, SideId, UnitId};
 use crate::report::story::Teller;
 use crate::report::story::deeds::{Act, ClashKind, Deed};
 use crate::report::story::fact::Fact;
@@ -12,13 +11,14 @@ use crate::report::story::voice::Register;
 use crate::report::story::wings::Party;
 use crate::words::name_key;
 
+/// Of those that share a feat, so many are named.
 const MOST_VETERANS: usize = 2;
 
 /// Something that a unit or a general is remembered for, the least first.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Feat {
+    /// A regiment that was lost, and came back.
     Returned,
-    Escaped,
     /// So many units, by itself or with its wing.
     Destroyed(usize),
     /// So many attacks.
@@ -59,29 +59,29 @@ fn roll_numbers(fought: &FoughtBattle, setup: &Setup) -> BTreeMap<UnitId, u32> {
 }
 
 impl Honours {
-    pub fn note_feats(&mut self, fought: &FoughtBattle, setup: &Setup, feats: Vec<(UnitId, Feat)>) {
+    /// `battle` is its name, to follow "at".
+    pub fn note_feats(&mut self, battle: &str, fought: &FoughtBattle, setup: &Setup, feats: Vec<(UnitId, Feat)>) {
         let numbers = roll_numbers(fought, setup);
         for (id, feat) in feats {
             if let Some(number) = numbers.get(&id) {
-                self.note(*number, feat, fought);
+                self.note(*number, feat, battle);
             }
         }
     }
 
-    /// Notes those that were lost in the battle and came back.
-    pub fn note_returns(&mut self, fought: &FoughtBattle) {
+    /// Notes the regiments that were lost in the battle and came back.
+    pub fn note_returns(&mut self, battle: &str, fought: &FoughtBattle) {
         for part in &fought.meeting.parts {
-            if fought.returned.contains(&part.unit) {
-                let feat = if part.fate == Some(Fate::Captured) { Feat::Escaped } else { Feat::Returned };
-                self.note(part.unit, feat, fought);
+            if !part.is_general && fought.returned.contains(&part.unit) {
+                self.note(part.unit, Feat::Returned, battle);
             }
         }
     }
 
     /// Of two feats that are as good, the later is kept.
-    fn note(&mut self, number: u32, feat: Feat, fought: &FoughtBattle) {
+    fn note(&mut self, number: u32, feat: Feat, battle: &str) {
         if self.0.get(&number).is_none_or(|(best, _)| *best <= feat) {
-            self.0.insert(number, (feat, battle_name(fought)));
+            self.0.insert(number, (feat, battle.to_owned()));
         }
     }
 
@@ -103,7 +103,6 @@ impl Teller<'_> {
         let fact = Fact::new(topic).with("named", units).with("battle", battle.as_str()).tag("general", is_general);
         match feat {
             Feat::Returned => fact.tag("returned", true),
-            Feat::Escaped => fact.tag("escaped", true),
             Feat::Destroyed(score) => fact.with("score", *score),
             Feat::Withstood(attacks) => fact.with("attacks", *attacks),
             Feat::Took(place) => fact.with("prize", place.as_str()),
@@ -122,34 +121,27 @@ impl Teller<'_> {
             }
         }
 
-        let is_enemy = self.prose.ours == Some(side.enemy());
-        let most_told = if is_enemy { 1 } else { MOST_VETERANS };
-        let mut told = Vec::new();
-        // The greatest feats first.
-        for ((past, _), mut units) in groups.into_iter().rev() {
-            let (feat, _) = past;
-            let is_worth_telling = told.is_empty() || *feat != Feat::Returned;
-            if told.len() < most_told && !told.contains(&past) && is_worth_telling {
-                units.truncate(MOST_VETERANS);
-                self.prose.break_off();
-                self.say(self.past("veterans", units, past));
-                told.push(past);
-            }
+        // A roll of every unit's past would be only a list, so the greatest feat stands for the rest.
+        if let Some(((past, _), mut units)) = groups.pop_last() {
+            units.truncate(MOST_VETERANS);
+            self.prose.break_off();
+            self.say(self.past("veterans", units, past));
         }
     }
 
-    /// Recalls what one of the units that a deed destroyed had done before.
+    /// Recalls, once in a battle, what a regiment that a deed destroyed had done before. It may yet be raised again.
     pub(in crate::report::story) fn epitaph(&mut self, deed: &Deed) {
         let Some(context) = &self.subject.context else { return };
-        if self.is(Register::Plain) || self.mourned.len() >= MOST_VETERANS {
+        if self.is(Register::Plain) || !self.mourned.is_empty() {
             return;
         }
-        let pasts = deed.gone().filter_map(|id| Some((context.pasts.get(&id)?, id)));
-        let Some((past, unit)) = pasts.filter(|(past, _)| !self.mourned.contains(past)).max() else { return };
+        let troops = deed.gone().filter(|id| !self.cast.is_general(*id));
+        let pasts = troops.filter_map(|id| Some((context.pasts.get(&id)?, id)));
+        let Some((past, unit)) = pasts.max() else { return };
 
         self.mourned.push(past);
         self.prose.break_off();
-        self.say(self.past("epitaph", vec![unit], past).tag("sole", deed.gone().count() == 1));
+        self.say(self.past("epitaph", vec![unit], past));
     }
 
     pub(in crate::report::story) fn memory(&self) -> BattleMemory {
@@ -161,7 +153,8 @@ impl Teller<'_> {
         let mut feats = Vec::new();
         let mut honour = |party: &Party, feat: Feat| {
             for &id in party.troops.iter().chain(&party.generals) {
-                if self.cast.is_named(id) {
+                // One that was lost here is remembered for that.
+                if self.cast.is_named(id) && !self.cast.position.unit(id).place.is_lost() {
                     feats.push((id, feat.clone()));
                 }
             }

@@ -27,7 +27,7 @@ use crate::words::worded;
 pub use land::{Land, Province};
 pub use marches::SeasonBattle;
 pub use orders::{MapOrder, TypedOrder, ValidOrder};
-pub use past::{MapPosition, StandingSiege};
+pub use past::MapPosition;
 pub use realms::{Realm, RealmCommander, Realms};
 pub use score::{RealmHoldings, WarAim};
 pub use strongholds::{CapitalOf, Siege, SiegeRoll};

@@ -101,6 +101,20 @@ impl Politics {
         self.rounds.binary_search_by_key(&battle, |round| round.battle).ok().map(|index| &self.rounds[index])
     }
 
+    /// As it stood when so many battles had been fought, or with `None` as it stands.
+    pub fn as_of(&self, battles: Option<usize>) -> Self {
+        let mut then = self.clone();
+        if let Some(battles) = battles {
+            then.rounds.retain(|round| round.battle < battles);
+            then.score = then.rounds.last().map_or(self.score, |round| round.score);
+        }
+        then
+    }
+
+    pub fn victories(&self, side: usize) -> u32 {
+        self.rounds.iter().filter(|round| round.winner == Some(side)).count() as u32
+    }
+
     /// The side that has won the last battle and has yet to act.
     pub fn to_act(&self) -> Option<usize> {
         self.rounds.last().filter(|round| round.action_taken.is_none())?.winner
