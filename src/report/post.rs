@@ -66,6 +66,21 @@ impl Outlet {
         }
     }
 
+    /// WordPress would obey `[gallery]` in a note, so a space of no width goes after such a bracket.
+    fn made_inert(self, html: String) -> String {
+        if !matches!(self, Self::WordPress | Self::OtherBlog) {
+            return html;
+        }
+        let mut safe = String::with_capacity(html.len());
+        for part in html.split_inclusive('[') {
+            if !safe.is_empty() && part.starts_with(|letter: char| letter.is_ascii_lowercase()) {
+                safe.push('\u{200B}');
+            }
+            safe += part;
+        }
+        safe
+    }
+
     fn how_to_paste(self) -> &'static str {
         match self {
             Self::WordPress => "In a new post, click below the title and paste.",
@@ -80,7 +95,7 @@ impl Outlet {
     fn how_to_place_pictures(self) -> &'static str {
         match self {
             Self::Blogger => "In Compose view, put each in place of its mark with Insert image.",
-            Self::Forum => "Attach each, or put it on a picture host, and put it in place of its mark.",
+            Self::Forum => "Attach each, or link it from a picture host, in place of its mark.",
             _ => "Put each in place of its mark.",
         }
     }
@@ -160,13 +175,13 @@ impl Post {
         // The other write-ups that it leads to are not on the web.
         let mut blocks = document.blocks.clone();
         blocks.retain(|block| !matches!(block, Block::Link { .. }));
-        let text = outlet.format().body(&blocks, &outside);
+        let text = outlet.made_inert(outlet.format().body(&blocks, &outside));
 
         let inside = || pictures.iter().map(|picture| PictureShown::Inside(picture.as_address())).collect();
         let shown: Vec<PictureShown> = if has_pictures_inside { inside() } else { outside };
         let rich = outlet.takes_html().then(|| match outlet {
-            Outlet::WordPress => html::for_block_editor(&blocks, &shown),
-            _ => Format::Html.body(&blocks, &shown),
+            Outlet::WordPress => outlet.made_inert(html::for_block_editor(&blocks, &shown)),
+            _ => outlet.made_inert(Format::Html.body(&blocks, &shown)),
         });
 
         let mut steps = vec![outlet.how_to_paste().to_owned()];
@@ -202,5 +217,14 @@ fn picture_step(outlet: Outlet, count: usize, base: Option<&str>) -> String {
         }
         (None, Outlet::Email) => format!("That brings the {pictures} with it."),
         (None, _) => format!("The {pictures} must be uploaded. {}", outlet.how_to_place_pictures()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_shortcode_is_broken_and_a_dice_note_is_not() {
+        let safe = super::Outlet::WordPress.made_inert("a [gallery] [Red rolled 5.]".to_owned());
+        assert_eq!(safe.replace('\u{200B}', "_"), "a [_gallery] [Red rolled 5.]");
     }
 }

@@ -81,20 +81,14 @@ inBrowsers((test) => {
   });
 
   test("a name in Chinese is lettered from the browser's fonts", async (player) => {
-    player.program(["new", "war.xlsx", "--preset", "francesia"]);
-    await player.choose("war.xlsx");
-    const drawn = async (title) => {
-      await player.table("Rules");
-      await player.cell("title", "Value", title);
-      await player.press("Write-up");
-      await player.sees(title, ".story h1");
-      const files = player.unzip(await player.download("Download every map"));
-      const svg = Buffer.from(files[Object.keys(files).find((name) => name.endsWith("opening.svg"))]).toString();
-      const [, id] = svg.match(new RegExp(`href="#(t\\d+)"[^>]*aria-label="${title}"`));
-      return svg.match(new RegExp(`id="${id}" d="([^"]*)"`))[1];
-    };
-    // Three strokes, and then a frame with a hole in it. A box would be the same for both.
-    assert.equal((await drawn("三")).match(/M/g).length, 3);
-    assert.equal((await drawn("口")).match(/M/g).length, 2);
+    player.program(`resolve ${player.copy("battles/village.xlsx")} -o fought.xlsx --turns 1 --set title=三口`);
+    await player.choose("fought.xlsx");
+    await player.press("Write-up");
+    const files = player.unzip(await player.download("Download every map"));
+    const svg = Buffer.from(files[Object.keys(files).find((name) => name.endsWith("opening.svg"))]).toString();
+    const [, id] = svg.match(/href="#(t\d+)"[^>]*aria-label="三口"/);
+    const [, outline] = svg.match(new RegExp(`id="${id}" d="([^"]*)"`));
+    // Three strokes, and a frame with a hole in it. Two empty boxes would have four.
+    assert.equal(outline.match(/M/g).length, 5);
   });
 });

@@ -62,15 +62,18 @@ impl MapPicture {
             let strays = picture.other_labels(book, land).map(|words| format!(" {words}")).unwrap_or_default();
             problems.warn(&sheet, format!("{cause} Put each name on it in a text box.{strays}"));
         }
-        if picture.file(book).is_none_or(|(kind, _)| kind == "bmp") {
-            problems.warn(sheet, "This picture cannot be drawn on. Put a PNG or a JPEG of up to 12 MB in its place.");
+        if picture.file(book).is_none() {
+            let cause =
+                "This picture cannot be drawn on, so the maps show plain land, with the provinces where you put them.";
+            let fix = "Put a PNG or a JPEG of up to 12 MB in its place: in Excel, cut it, and use Paste Special, Picture (PNG).";
+            problems.warn(sheet, format!("{cause} {fix}"));
         }
         Some(picture)
     }
 
     /// What follows `image/` in its media type, and its bytes.
     pub fn file(&self, book: &Book) -> Option<(&'static str, Vec<u8>)> {
-        Some((self.image.kind_for_browser()?, self.image.bytes(book, MOST_IMAGE_BYTES)?))
+        self.image.for_svg(book, MOST_IMAGE_BYTES)
     }
 
     /// A sentence on the words that are on it and are no province's name, such as a sea's.

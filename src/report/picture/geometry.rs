@@ -36,6 +36,11 @@ impl CanvasPoint {
         self + (other - self) * share
     }
 
+    /// The nearest point between two corners. Where they are the wrong way round, the `least` wins.
+    pub fn clamped(self, least: Self, most: Self) -> Self {
+        point(self.x.min(most.x).max(least.x), self.y.min(most.y).max(least.y))
+    }
+
     pub fn degrees(self) -> f32 {
         self.y.atan2(self.x).to_degrees()
     }
@@ -90,6 +95,29 @@ impl Area {
 
     pub fn centre(self) -> CanvasPoint {
         self.at(0.5, 0.5)
+    }
+
+    pub fn moved(self, by: CanvasPoint) -> Self {
+        Self { corner: self.corner + by, ..self }
+    }
+
+    pub fn contains(self, at: CanvasPoint) -> bool {
+        at.clamped(self.corner, self.corner + self.size) == at
+    }
+
+    /// The size of the part that the two share.
+    pub fn overlap(self, other: Self) -> f32 {
+        let across =
+            (self.corner.x + self.size.x).min(other.corner.x + other.size.x) - self.corner.x.max(other.corner.x);
+        let down = (self.corner.y + self.size.y).min(other.corner.y + other.size.y) - self.corner.y.max(other.corner.y);
+        across.max(0.0) * down.max(0.0)
+    }
+
+    /// The least that holds both.
+    pub fn joined(self, other: Self) -> Self {
+        let corner = point(self.corner.x.min(other.corner.x), self.corner.y.min(other.corner.y));
+        let [own_end, other_end] = [self.at(1.0, 1.0), other.at(1.0, 1.0)];
+        Self { corner, size: point(own_end.x.max(other_end.x), own_end.y.max(other_end.y)) - corner }
     }
 
     pub fn grown(self, by: f32) -> Self {

@@ -96,13 +96,17 @@ fn pieces(text: &str, face: Typeface) -> Vec<LinePiece> {
     let (levels, runs) = ParagraphBidiInfo::new(text, None).visual_runs(0..text.len());
     for run in runs {
         let first = pieces.len();
-        for (index, word) in text[run.clone()].split(' ').enumerate() {
+        let is_from_right = levels[run.start].is_rtl();
+        let run = &text[run];
+        // Urdu has most of Arabic's letters, and would otherwise change its font from word to word.
+        let is_all_spare = is_from_right && !face.can_letter(run);
+        for (index, word) in run.split(' ').enumerate() {
             if index > 0 {
                 pieces.push(LinePiece::Space);
             }
-            pieces.extend(pieces_of_word(word, face));
+            pieces.extend(pieces_of_word(word, face, is_all_spare));
         }
-        if levels[run.start].is_rtl() {
+        if is_from_right {
             pieces[first..].reverse();
         }
     }
@@ -110,12 +114,13 @@ fn pieces(text: &str, face: Typeface) -> Vec<LinePiece> {
 }
 
 /// Letters that may join come from one font, even if only one of them is lacking.
-fn pieces_of_word(word: &str, face: Typeface) -> Vec<LinePiece> {
+fn pieces_of_word(word: &str, face: Typeface, is_all_spare: bool) -> Vec<LinePiece> {
     let letters: Vec<char> = word.chars().collect();
     let mut pieces = Vec::new();
     for stretch in letters.chunk_by(|a, b| (*a < FIRST_JOINING_LETTER) == (*b < FIRST_JOINING_LETTER)) {
         let text: String = stretch.iter().collect();
-        pieces.push(if face.can_letter(&text) { LinePiece::BuiltIn(text) } else { LinePiece::Spare(text) });
+        let is_spare = !face.can_letter(&text) || (is_all_spare && stretch[0] >= FIRST_JOINING_LETTER);
+        pieces.push(if is_spare { LinePiece::Spare(text) } else { LinePiece::BuiltIn(text) });
     }
     pieces
 }
@@ -243,6 +248,7 @@ mod tests {
     #[test]
     fn words_that_are_read_from_the_right_are_set_from_the_right() {
         assert_eq!(cut_up("Fort ܐܒ ܓܕ"), "Fort_<ܓܕ>_<ܐܒ>");
+        assert_eq!(cut_up("ٹھٹھہ کا قلعہ"), "<قلعہ>_<کا>_<ٹھٹھہ>");
     }
 
     #[test]

@@ -2,15 +2,17 @@
 
 use std::fmt::Write;
 
+use super::marks::{self, MapRoom, MarksPlan};
 use super::on_picture::Backdrop;
 use super::regions::{Border, Region, bounds, inland_regions, regions, ripple};
 use super::scene::Scene;
-use super::{marks, names};
 use crate::campaign::Campaign;
 use crate::campaign::war::map::Theatre;
 use crate::engine::battle::NationColour;
 use crate::report::palette::blend;
-use crate::report::picture::{Anchor, Canvas, CanvasPoint, INK, PAPER, Pen, Picture, SOFT_INK, Typeface, WIDTH, point};
+use crate::report::picture::{
+    Anchor, Area, Canvas, CanvasPoint, INK, PAPER, Pen, Picture, SOFT_INK, Typeface, WIDTH, point,
+};
 use crate::sorting::ColdSort;
 use crate::words::{counted, fold, listed};
 
@@ -85,8 +87,9 @@ fn wash(NationColour(rgb): NationColour) -> NationColour {
 
 impl<'t> Atlas<'t> {
     pub fn of(campaign: &Campaign, theatre: &'t Theatre) -> Self {
-        match campaign.picture() {
-            Some((picture, book)) => Self::on_picture(theatre, &Backdrop::of(picture, book)),
+        let backdrop = campaign.picture().map(|(picture, book)| Backdrop::of(picture, book));
+        match backdrop.filter(|backdrop| !backdrop.address.is_empty()) {
+            Some(backdrop) => Self::on_picture(theatre, &backdrop),
             None if campaign.setup.settings.coast => Self::of_island(theatre),
             None => Self::of_inland(theatre),
         }
@@ -156,6 +159,7 @@ impl<'t> Atlas<'t> {
         if let MapGround::Picture(image) = &self.ground {
             canvas.draw(image);
         }
+        let plan = MarksPlan::of(&mut canvas, self, scene);
         canvas.transformed(&format!("translate({}) scale({:.4})", self.shift, self.scale), |canvas| {
             if self.is_on_picture() {
                 self.draw_discs(canvas, scene);
@@ -166,11 +170,9 @@ impl<'t> Atlas<'t> {
                 }
                 self.draw_provinces(canvas, scene);
                 self.draw_borders(canvas, scene);
-                self.draw_scenery(canvas);
+                self.draw_scenery(canvas, &plan.room);
             }
-            marks::draw_under_names(canvas, self, scene);
-            names::write_provinces(canvas, self);
-            marks::draw_over_names(canvas, self, scene);
+            marks::draw(canvas, self.theatre, scene, &plan);
         });
         canvas.draw(format!(r#"</g><rect {frame} fill="none" stroke="{INK}" stroke-width="1.6"/>"#));
         let inner =
@@ -193,15 +195,10 @@ impl<'t> Atlas<'t> {
         matches!(self.ground, MapGround::Picture(_))
     }
 
-    /// The nearest place to `at` for the middle of something this wide, that keeps it within the frame.
-    pub(super) fn within_frame(&self, at: CanvasPoint, width: f32) -> CanvasPoint {
-        let [left, right] = [MARGIN + 6.0, WIDTH - MARGIN - 6.0].map(|edge| (edge - self.shift.x) / self.scale);
-        point(at.x.min(right - width / 2.0).max(left + width / 2.0), at.y)
-    }
-
-    /// How far up the frame reaches, in the map's units.
-    pub(super) fn top(&self) -> f32 {
-        (HEAD + 6.0 - self.shift.y) / self.scale
+    /// Where names may go, in the map's units.
+    pub(super) fn frame(&self) -> Area {
+        let inside = Area { corner: point(MARGIN, HEAD), size: point(WIDTH - 2.0 * MARGIN, self.depth) }.grown(-4.0);
+        Area { corner: (inside.corner - self.shift) * (1.0 / self.scale), size: inside.size * (1.0 / self.scale) }
     }
 
     fn on_page(&self, at: CanvasPoint) -> CanvasPoint {
@@ -328,7 +325,7 @@ impl<'t> Atlas<'t> {
     }
 
     /// A hint of each province's field, round its edge where nothing else goes.
-    fn draw_scenery(&self, canvas: &mut Canvas) {
+    fn draw_scenery(&self, canvas: &mut Canvas, room: &MapRoom) {
         canvas.define(format!(
             r##"<g id="knoll" fill="none" stroke="{SOFT_INK}" stroke-linecap="round"><path d="M-10 4q9-17 20 0" fill="#E3D3A6"/><path d="M3-2l-2 5M6 0l-1.5 3.5" stroke-width=".6"/></g>
 <path id="rill" d="M-9-2q3-3 6 0t6 0t6 0M-9 2q3-3 6 0t6 0t6 0" fill="none" stroke="#4F86A6" stroke-linecap="round"/>"##
@@ -343,7 +340,12 @@ impl<'t> Atlas<'t> {
                 "camp" => (["tent"; 2], 19.0),
                 _ => (["tree", "scrub"], 52.0),
             };
+            let [least, most] = bounds(region.outline());
+            let room = room.near(Area { corner: least, size: most - least });
             for at in scenery_spots(region, gap) {
+                if room.crowding(Area::around(at, point(12.0, 12.0))) > 0.1 {
+                    continue;
+                }
                 let symbol = if ripple(at, 3.0, 10) > 0.0 { second } else { first };
                 canvas.stamp(symbol, at, 0.62);
             }

@@ -4,6 +4,8 @@
 
 use std::collections::VecDeque;
 
+use super::atlas::SPAN;
+use super::marks::make_room;
 use super::regions::bounds;
 use crate::campaign::war::map::Land;
 use crate::report::picture::{CanvasPoint, point};
@@ -38,7 +40,9 @@ pub fn sites(land: &Land) -> Vec<CanvasPoint> {
     }
 
     keep_apart(&mut sites);
-    sites
+    let mut hearts: Vec<CanvasPoint> = sites.iter().map(|site| *site * SPAN).collect();
+    make_room(land, &mut hearts, None);
+    hearts.iter().map(|heart| *heart * (1.0 / SPAN)).collect()
 }
 
 fn given(land: &Land) -> Vec<Option<CanvasPoint>> {

@@ -1,13 +1,23 @@
 //! What stands and moves on the map: centres, armies, arrows and battles, and the legend that names them.
 
+mod arrows;
+mod plan;
+mod room;
+mod signs;
+
+use unicode_width::UnicodeWidthStr;
+
 use super::atlas::Atlas;
-use super::names::FittedName;
-use super::scene::{MarchArrow, MarchStroke, Scene};
+use super::scene::{MarchStroke, Scene};
 use crate::campaign::war::map::Theatre;
 use crate::engine::battle::NationColour;
 use crate::report::palette::blend;
-use crate::report::picture::{Anchor, Canvas, CanvasPoint, INK, PAPER, Pen, SOFT_INK, Typeface, WIDTH, point};
+use crate::report::picture::{Anchor, Area, Canvas, CanvasPoint, INK, PAPER, Pen, SOFT_INK, Typeface, WIDTH, point};
 use crate::words::counted;
+use arrows::ArrowWay;
+pub use plan::MarksPlan;
+pub use room::MapRoom;
+pub use signs::{ProvinceSigns, make_room};
 
 /// Realms take these in turn, so that hue is never the only difference between two.
 const BADGES: [&str; 6] = [
@@ -61,42 +71,42 @@ fn draw_badge(canvas: &mut Canvas, theatre: &Theatre, realm: usize, at: CanvasPo
     });
 }
 
-/// `2nd` for the 2nd Army of the North, and otherwise its whole name.
-fn army_tag(army: &str) -> &str {
-    army.split(' ').next().filter(|word| word.starts_with(|c: char| c.is_ascii_digit())).unwrap_or(army)
-}
-
 /// The way between neighbours that do not touch.
 pub fn draw_route(canvas: &mut Canvas, from: CanvasPoint, bend: CanvasPoint, to: CanvasPoint) {
     let pen = r##"stroke="#8A5A2B" stroke-width="1.7" stroke-dasharray="5 3.5" fill="none""##;
     canvas.draw(format!(r#"<path d="M{from}Q{bend} {to}" {pen}/>"#));
 }
 
-/// Where an army stands in a province: below the name, and to the right of any castle, fortress or crown.
-fn army_post(atlas: &Atlas, place: usize) -> CanvasPoint {
-    let province = &atlas.theatre.land[place];
-    let across = if province.is_fortress {
-        15.0
-    } else if province.is_centre || province.capital.is_some() {
-        12.0
-    } else {
-        0.0
-    };
-    atlas.regions[place].heart + point(across, 6.0)
+/// The arrows, the signs and the names, each over those before.
+pub fn draw(canvas: &mut Canvas, theatre: &Theatre, scene: &Scene, plan: &MarksPlan) {
+    define_symbols(canvas);
+    for name in plan.names.iter().chain(&plan.tags) {
+        name.draw_leader(canvas);
+    }
+    for (arrow, way) in scene.arrows.iter().zip(&plan.ways) {
+        way.draw(canvas, arrow.stroke, theatre.realms[arrow.realm].colour);
+    }
+    for (place, signs) in plan.signs.iter().enumerate() {
+        draw_stronghold(canvas, theatre, scene, place, signs);
+    }
+    for map_army in &scene.armies {
+        let figure = format!("{}{}", if scene.is_rough(map_army) { "~" } else { "" }, map_army.units);
+        draw_badge(canvas, theatre, map_army.realm, plan.signs[map_army.at].post.centre(), 1.0, &figure);
+    }
+    for &place in &scene.battles {
+        let signs = plan.signs[place];
+        let sign = if scene.has_army_in(place) { signs.swords } else { signs.post };
+        canvas.stamp("swords", sign.centre(), 1.0);
+    }
+    for name in plan.names.iter().chain(&plan.tags) {
+        name.write(canvas);
+    }
 }
 
-/// The arrows, and the centres, fortresses and capitals.
-pub fn draw_under_names(canvas: &mut Canvas, atlas: &Atlas, scene: &Scene) {
-    define_symbols(canvas);
-    let theatre = atlas.theatre;
-    for arrow in &scene.arrows {
-        let from = army_post(atlas, arrow.from);
-        let to = arrow_end(atlas, scene, arrow);
-        draw_arrow(canvas, arrow.stroke, from, to, theatre.realms[arrow.realm].colour);
-    }
-    for (place, region) in atlas.regions.iter().enumerate() {
-        let province = &theatre.land[place];
-        let seat = region.heart + point(-13.0, 6.0);
+/// Whatever it has of a fortress, a castle, a siege and a crown.
+fn draw_stronghold(canvas: &mut Canvas, theatre: &Theatre, scene: &Scene, place: usize, signs: &ProvinceSigns) {
+    let province = &theatre.land[place];
+    if let Some(seat) = signs.seat.map(Area::centre) {
         if province.is_fortress {
             canvas.stamp("fortress", seat, 0.92);
         }
@@ -106,86 +116,15 @@ pub fn draw_under_names(canvas: &mut Canvas, atlas: &Atlas, scene: &Scene) {
         if scene.sieges.contains(&place) {
             canvas.stamp("siege", seat, 1.0);
         }
-        if let Some(realm) = scene.capitals[place] {
-            let aside = if province.is_fortress {
-                -22.0
-            } else if province.is_centre {
-                -18.0
-            } else {
-                0.0
-            };
-            draw_crown(canvas, seat + point(aside, 0.0), theatre.realms[realm].colour);
-        }
     }
-}
-
-/// The armies and the battles.
-pub fn draw_over_names(canvas: &mut Canvas, atlas: &Atlas, scene: &Scene) {
-    let pen = Pen::new(Typeface::Label, 7.5).anchored(Anchor::Middle).haloed();
-    for map_army in &scene.armies {
-        let post = army_post(atlas, map_army.at);
-        let figure = format!("{}{}", if scene.is_rough(map_army) { "~" } else { "" }, map_army.units);
-        draw_badge(canvas, atlas.theatre, map_army.realm, post, 1.0, &figure);
-        let tag = FittedName::of(canvas, army_tag(&map_army.army), pen, 62.0, 6.5);
-        tag.write(canvas, atlas, post + point(0.0, 18.5));
+    if let (Some(realm), Some(crown)) = (scene.capitals[place], signs.crown) {
+        draw_crown(canvas, crown.centre(), theatre.realms[realm].colour);
     }
-    for &place in &scene.battles {
-        let aside = if scene.has_army_in(place) { point(20.0, 6.0) } else { point(0.0, 0.0) };
-        canvas.stamp("swords", army_post(atlas, place) + aside, 1.0);
-    }
-}
-
-/// An arrow's head must be clear of the name above, the centre to the left, the swords to the right and the tag below.
-fn arrow_end(atlas: &Atlas, scene: &Scene, arrow: &MarchArrow) -> CanvasPoint {
-    let from = army_post(atlas, arrow.from);
-    let to = army_post(atlas, arrow.to);
-    let way = (to - from).unit();
-
-    let is_by_name = way.y > 0.3;
-    let is_by_centre = way.x > 0.5 && atlas.theatre.land[arrow.to].is_centre;
-    let is_by_swords = way.x < -0.5 && scene.battles.contains(&arrow.to) && scene.has_army_in(arrow.to);
-    let short_by: f32 = if is_by_name || is_by_centre || is_by_swords { 21.0 } else { 12.0 * way.y.abs() };
-    // Between close neighbours it is better to be seen at all.
-    let short_by = short_by.min((to - from).length() - 62.0).max(-8.0);
-    to - way * short_by
-}
-
-/// It bows to its own right, so that two between the same provinces do not cross.
-fn draw_arrow(canvas: &mut Canvas, stroke: MarchStroke, from: CanvasPoint, to: CanvasPoint, colour: NationColour) {
-    let to = if stroke == MarchStroke::Halted { from.towards(to, 0.62) } else { to };
-    let bend = from.towards(to, 0.5) + (to - from).right() * 0.16;
-    let start = from + (bend - from).unit() * 12.0;
-    let way = (to - bend).unit();
-    let side = way.right();
-    let tip = to - way * 14.0;
-    let head_length = if stroke == MarchStroke::Move { 10.0 } else { 3.0 };
-    let neck = tip - way * head_length;
-
-    // A point, a bar or a dot.
-    let head = match stroke {
-        MarchStroke::Move => format!("M{tip}L{}L{}z", neck - way + side * 7.0, neck - way - side * 7.0),
-        MarchStroke::Halted => {
-            format!("M{}L{}L{}L{}z", tip + side * 6.0, tip - side * 6.0, neck - side * 6.0, neck + side * 6.0)
-        }
-        MarchStroke::Support => format!("M{}a3.6 3.6 0 0 1 0 7.2a3.6 3.6 0 0 1 0-7.2z", neck - point(0.0, 3.6)),
-    };
-    let (width, dashes) = match stroke {
-        MarchStroke::Move => (4.6, "none"),
-        MarchStroke::Halted => (2.6, "none"),
-        MarchStroke::Support => (2.4, "4.5 3"),
-    };
-    let shaft = format!(r#"d="M{start}Q{bend} {neck}" fill="none""#);
-
-    let halo = format!(r#"<path {shaft} stroke-width="{}"/><path d="{head}" stroke-width="2.4"/>"#, width + 2.4);
-    canvas.draw(format!(r#"<g stroke="{PAPER}" opacity=".85">{halo}</g>"#));
-    let ink = blend(colour, INK, if is_pale(colour) { 0.45 } else { 0.2 });
-    let pen = format!(r#"stroke="{ink}" stroke-width="{width}" stroke-dasharray="{dashes}""#);
-    canvas.draw(format!(r#"<path {shaft} {pen}/><path d="{head}" fill="{ink}"/>"#));
 }
 
 /// Fewer, if a realm has a long name.
 fn legend_columns(theatre: &Theatre) -> usize {
-    let longest = theatre.realms.all.iter().map(|realm| realm.name.chars().count()).max().unwrap_or(0);
+    let longest = theatre.realms.all.iter().map(|realm| realm.name.width()).max().unwrap_or(0);
     let fitting = ((WIDTH - 28.0) / (30.0 + LEGEND_LETTER * longest as f32)) as usize;
     theatre.realms.all.len().min(fitting).clamp(1, MOST_LEGEND_COLUMNS)
 }
@@ -257,10 +196,8 @@ fn draw_signs(canvas: &mut Canvas, atlas: &Atlas, scene: &Scene, y: f32) {
     for (stroke, words) in
         [(MarchStroke::Move, "move"), (MarchStroke::Support, "support"), (MarchStroke::Halted, "halted")]
     {
-        // A halted arrow stops part of the way, so it must aim further to come out as long.
-        let end = point(if stroke == MarchStroke::Halted { 70.0 } else { 31.0 }, 0.0);
         canvas.transformed(&format!("translate({}) scale(.6)", at - point(0.0, 2.0)), |canvas| {
-            draw_arrow(canvas, stroke, point(-31.0, 0.0), end, SOFT_INK);
+            ArrowWay::bowed(point(-19.0, 2.0), point(18.0, 2.0), 0.1).draw(canvas, stroke, SOFT_INK);
         });
         at = label_sign(canvas, at, words, pen);
     }

@@ -5,18 +5,21 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::atlas::{Atlas, HEAD, MARGIN, MapGround, SPAN};
 use super::layout::{places, spacing};
+use super::marks::make_room;
 use super::regions::{Border, Region};
-use crate::campaign::war::map::Theatre;
+use crate::campaign::war::map::{Land, Theatre};
 use crate::campaign::{MapPicture, PICTURE_WIDTH};
-use crate::report::picture::{CanvasPoint, WIDTH, point};
+use crate::report::picture::{Area, CanvasPoint, WIDTH, point};
 use crate::xlsx::Book;
 
 /// The least and the most that names and armies are scaled by, however near or far the provinces lie.
 const SCALES: [f32; 2] = [0.55, 1.15];
 /// The least and the most radius of a disc.
 const RADII: [f32; 2] = [0.2 * SPAN, 0.42 * SPAN];
-/// A province's name and army need this much room from the picture's edges.
-const CLEARANCE: CanvasPoint = point(0.48 * SPAN, 0.32 * SPAN);
+/// A province is moved to make room for its signs. They are made smaller rather than move it further than this on the page.
+const FURTHEST_MOVE: f32 = 16.0;
+/// The least of the picture that a province and its share of the arrows need, in the map's units.
+const LEAST_AREA: f32 = 1.2 * SPAN * SPAN;
 /// A taller picture is squashed to this.
 const DEEPEST: f32 = 3.0 * WIDTH;
 /// The cosine and sine of a 32nd of a turn. They are given, so that every machine draws the same map.
@@ -24,7 +27,7 @@ const STEP_ROUND: CanvasPoint = point(0.980_785_3, 0.195_090_32);
 
 /// The player's picture, as SVG takes it.
 pub struct Backdrop {
-    /// A `data:` address. Empty for a kind of image that cannot be shown.
+    /// A `data:` address. Empty for an image that cannot be shown.
     pub address: String,
     /// How much is cut from the left, top, right and bottom, in per cent.
     pub crop: [i16; 4],
@@ -49,13 +52,7 @@ impl<'t> Atlas<'t> {
         let places = places(&theatre.land, Some(backdrop.size));
         let on_page: Vec<CanvasPoint> =
             places.iter().map(|[x, y]| point(x * width / across, y * depth / down)).collect();
-        let scale = (spacing(&theatre.land, &on_page) / SPAN).clamp(SCALES[0], SCALES[1]);
-        let far_corner = point(width, depth) * (1.0 / scale) - CLEARANCE;
-        let mut hearts = Vec::new();
-        for at in on_page {
-            let at = at * (1.0 / scale);
-            hearts.push(point(at.x.min(far_corner.x).max(CLEARANCE.x), at.y.min(far_corner.y).max(CLEARANCE.y)));
-        }
+        let (scale, hearts) = fitted(&theatre.land, &on_page, point(width, depth));
         let regions = (0..hearts.len()).map(|own| disc(&hearts, own)).collect();
 
         let [left, top, right, bottom] = backdrop.crop;
@@ -70,6 +67,23 @@ impl<'t> Atlas<'t> {
             backdrop.address
         );
         Self { theatre, regions, scale, shift: point(MARGIN, HEAD), depth, ground: MapGround::Picture(image) }
+    }
+}
+
+/// The scale of the signs on a picture of this size, and each province's heart in the map's units.
+fn fitted(land: &Land, on_page: &[CanvasPoint], size: CanvasPoint) -> (f32, Vec<CanvasPoint>) {
+    let roomy = (size.x * size.y / (LEAST_AREA * on_page.len().max(1) as f32)).sqrt();
+    let mut scale = (spacing(land, on_page) / SPAN).clamp(SCALES[0], SCALES[1]).min(roomy);
+    let least_scale = (0.7 * scale).max(SCALES[0]);
+    loop {
+        let mut hearts: Vec<CanvasPoint> = on_page.iter().map(|at| *at * (1.0 / scale)).collect();
+        let frame = Area { corner: point(0.0, 0.0), size: size * (1.0 / scale) }.grown(-4.0 / scale);
+        make_room(land, &mut hearts, Some(frame));
+        let moves = hearts.iter().zip(on_page).map(|(heart, at)| (*heart * scale - *at).length());
+        if moves.fold(0.0, f32::max) <= FURTHEST_MOVE || scale <= least_scale {
+            return (scale, hearts);
+        }
+        scale = (0.9 * scale).max(least_scale);
     }
 }
 

@@ -34,6 +34,19 @@ impl Image {
         ["png", "jpeg", "jpg", "gif", "bmp", "webp"].into_iter().find(|shown| shown.eq_ignore_ascii_case(kind))
     }
 
+    /// Its file as SVG takes it, with what follows `image/` in its media type. It goes by what is in the file, since a
+    /// part's name may be wrong.
+    pub fn for_svg(&self, book: &Book, limit: u64) -> Option<(&'static str, Vec<u8>)> {
+        let file = self.bytes(book, limit)?;
+        match file[..] {
+            [0x89, b'P', b'N', b'G', ..] => Some(("png", file)),
+            [0xFF, 0xD8, ..] => Some(("jpeg", file)),
+            [b'G', b'I', b'F', ..] => Some(("gif", file)),
+            [b'R', b'I', b'F', b'F', ..] => Some(("webp", file)),
+            _ => Some(("png", super::bitmap::as_png(&file)?)),
+        }
+    }
+
     /// Its file, unless that is lost or over the limit.
     pub fn bytes(&self, book: &Book, limit: u64) -> Option<Vec<u8>> {
         book.package.read(&self.part, limit)

@@ -1,5 +1,6 @@
 //! Shapes, pictures and lines as they appear on a sheet.
 
+mod bitmap;
 pub(super) mod frame;
 mod freeform;
 mod image;

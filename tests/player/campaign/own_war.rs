@@ -9,6 +9,12 @@ const LONG_ARMY: &str = "The Grand Army of the Upper and Lower Marches";
 
 /// With a Map sheet if it has any `labels`.
 fn own_war(rules: &str, labels: &[&str]) -> Desk {
+    let mut pixels = resvg::tiny_skia::Pixmap::new(900, 500).unwrap();
+    pixels.fill(resvg::tiny_skia::Color::from_rgba8(10, 200, 30, 255));
+    own_war_on(&pixels.encode_png().unwrap(), rules, labels)
+}
+
+fn own_war_on(picture: &[u8], rules: &str, labels: &[&str]) -> Desk {
     let provinces = format!(
         "Province|Neighbours|Owner|Centre|Capital|Fortress|Climate\n\
          Ash|Birch|North|yes|yes\nBirch|{LONG_NAME}||yes||yes\n{LONG_NAME}||South|yes|yes"
@@ -25,10 +31,8 @@ fn own_war(rules: &str, labels: &[&str]) -> Desk {
         }
     }
     if !labels.is_empty() {
-        let mut pixels = resvg::tiny_skia::Pixmap::new(900, 500).unwrap();
-        pixels.fill(resvg::tiny_skia::Color::from_rgba8(10, 200, 30, 255));
         let sheet = book.add_worksheet().set_name("Map").unwrap();
-        sheet.insert_image(0, 0, &Image::new_from_buffer(&pixels.encode_png().unwrap()).unwrap()).unwrap();
+        sheet.insert_image(0, 0, &Image::new_from_buffer(picture).unwrap()).unwrap();
         for (place, label) in (0..).zip(labels) {
             let text_box = Shape::textbox().set_text(*label).set_width(100).set_height(20);
             sheet.insert_shape(8 + u32::from(place % 2) * 6, 1 + 3 * place, &text_box).unwrap();
@@ -42,6 +46,25 @@ fn own_war(rules: &str, labels: &[&str]) -> Desk {
 fn map_of(desk: &Desk) -> String {
     desk.ok("check war.xlsx --map map.svg --force");
     String::from_utf8(desk.bytes("map.svg")).unwrap()
+}
+
+#[test]
+fn a_bmp_is_drawn_on_and_a_picture_that_cannot_be_gives_way_to_plain_land() {
+    let labels = ["Ash", "Birch", LONG_NAME];
+    let bmp = |compression: u32| {
+        let header = [1_350_054, 0, 54, 40, 900, 500, 1 | 24 << 16, compression, 0, 0, 0, 0, 0].map(u32::to_le_bytes);
+        [b"BM", header.as_flattened(), &[30, 200, 10].repeat(900 * 500)].concat()
+    };
+    let desk = own_war_on(&bmp(0), "", &labels);
+    desk.ok("check war.xlsx --strict --map map.png");
+    let drawn = resvg::tiny_skia::Pixmap::decode_png(&desk.bytes("map.png")).unwrap();
+    let corner = drawn.pixel(60, 130).unwrap();
+    assert_eq!((corner.red(), corner.green(), corner.blue()), (10, 200, 30));
+
+    let desk = own_war_on(&bmp(77), "", &labels);
+    assert_says(&desk.ok("check war.xlsx").err, &["cannot be drawn on", "Paste Special"]);
+    let map = map_of(&desk);
+    assert!(!map.contains("<image") && map.contains(r#"aria-label="no way""#));
 }
 
 #[test]

@@ -10,19 +10,26 @@ import type { Writing, Written } from "../writing";
 
 const OUTLET = "boardless outlet";
 const QUESTION = "Where is the post going?";
+/** After so many milliseconds, the player is told that a copy is not yet made. */
+const PATIENCE = 400;
 
 /** Each part is under its type. */
 export function copy(parts: Record<string, Promise<Blob>>, done: string): void {
   const refused = "The browser would not let it be copied. Try once more, or download it.";
-  // A write-up that fails or is stopped has a word of its own.
-  const isMade = Promise.all(Object.values(parts)).then(
-    () => true,
-    () => false,
-  );
+  const waiting = { text: "It is still being written. Do not paste yet." };
+  const timer = setTimeout(() => session.tell(waiting), PATIENCE);
+  const isMade = Promise.all(Object.values(parts))
+    .finally(() => clearTimeout(timer))
+    .then(
+      () => true,
+      () => false,
+    );
   toClipboard(parts).then(
     () => session.tell({ text: done }),
     async () => {
       if (await isMade) session.tell({ text: refused, isFault: true });
+      // A write-up that fails has a word of its own.
+      else if (!session.state.notice?.isFault) session.tell({ text: "Nothing was copied.", isFault: true });
     },
   );
 }
