@@ -20,6 +20,8 @@ pub struct OpenBattle {
     /// The turns that were finished when it was opened.
     first_turn: u16,
     turn_in_hand: TurnInHand,
+    /// Its file as that was read, if replies have since been typed in it.
+    pub(super) before_replies: Option<Vec<u8>>,
 }
 
 view! {
@@ -64,7 +66,7 @@ impl OpenBattle {
 
     pub(super) fn new(mut battle: WorkbookBattle) -> Self {
         battle.illustrator = Some(report::orders_map);
-        Self { first_turn: battle.turn(), battle, turn_in_hand: TurnInHand::default() }
+        Self { first_turn: battle.turn(), battle, turn_in_hand: TurnInHand::default(), before_replies: None }
     }
 
     pub(super) fn rules(&self) -> &Ruleset {
@@ -95,7 +97,7 @@ impl OpenBattle {
 
     /// Whether it has stopped for orders just where its workbook had.
     pub fn is_stuck(&self) -> bool {
-        self.battle.turn_options.is_some() && self.battle.is_as_recorded()
+        self.battle.turn_options.is_some() && self.battle.is_as_recorded() && self.before_replies.is_none()
     }
 
     /// How many changes were made by hand since the last run.
@@ -276,7 +278,8 @@ impl OpenBattle {
     /// The destination, or else beside the input if that would be replaced and has changed since it was read.
     pub fn safe_destination(&self, store: &dyn Store, destination: &Destination) -> Destination {
         let reading = &self.battle.reading;
-        destination.unless_changed(store, &reading.name, reading.book.bytes().as_ref())
+        let bytes = reading.book.bytes();
+        destination.unless_changed(store, &reading.name, self.before_replies.as_deref().unwrap_or(bytes.as_ref()))
     }
 
     /// Adds the bytes of [`OpenBattle::workbook`] to files that are written together. Gives their name.

@@ -21,6 +21,8 @@ pub struct OpenCampaign<'s> {
     waited: Option<Meeting>,
     waited_in: Option<FileName>,
     pub(super) war_before: Option<War>,
+    /// Replies have been typed in it since it was read.
+    pub(super) has_new_orders: bool,
 }
 
 /// A campaign on its way through a plan. Dropped before it is saved, it leaves no trace.
@@ -92,11 +94,21 @@ impl<'s> OpenCampaign<'s> {
 
     /// Writes nothing. The error has every problem that was found.
     pub fn open(store: &'s dyn Store, name: &FileName, options: &BattleOptions) -> Result<Self, Error> {
-        let mut campaign = Campaign::open(store, name, options)?;
+        Campaign::open(store, name, options).map(Self::of)
+    }
+
+    pub(super) fn of(mut campaign: Campaign<'s>) -> Self {
         campaign.illustrator = Some(crate::report::orders_map);
         let CampaignState { battles, waiting, war, .. } = &campaign.state;
         let waited_in = waiting.as_ref().and_then(|meeting| campaign.file_of(meeting)).cloned();
-        Ok(Self { fought_before: battles.len(), waited: waiting.clone(), waited_in, war_before: war.clone(), campaign })
+        Self {
+            fought_before: battles.len(),
+            waited: waiting.clone(),
+            waited_in,
+            war_before: war.clone(),
+            has_new_orders: false,
+            campaign,
+        }
     }
 
     /// Fails if there are any, and the options were strict.
@@ -167,7 +179,7 @@ impl<'s> OpenCampaign<'s> {
         let state = &self.campaign.state;
         let waits_in = state.waiting.as_ref().and_then(|meeting| self.campaign.file_of(meeting));
         let waits_as_before = state.waiting == self.waited && waits_in == self.waited_in.as_ref();
-        let has_news = state.battles.len() > self.fought_before || state.war != self.war_before;
+        let has_news = state.battles.len() > self.fought_before || state.war != self.war_before || self.has_new_orders;
         has_news || !waits_as_before || self.campaign.amendments.are_any() || self.campaign.writer().is_out_of_date()
     }
 

@@ -23,6 +23,7 @@ mod destination;
 mod draft;
 mod field;
 mod instalments;
+mod mail;
 mod memory;
 #[cfg(any(test, feature = "page"))]
 mod new_battle;
@@ -44,6 +45,7 @@ pub use destination::{Destination, ExtraOutputs, SavedWorkbook};
 #[cfg(any(test, feature = "page"))]
 pub use draft::DraftView;
 pub use field::{FieldView, SquareView};
+pub use mail::{Briefs, MailView, MailedPlayer, Replies};
 pub use memory::MemoryStore;
 #[cfg(any(test, feature = "page"))]
 pub use new_battle::{BattleStart, NewBattle, NewBattleChoices};

@@ -1,10 +1,11 @@
 //! How a campaign's war stands, what it waits for, and its news in order.
 
 use super::campaign::account;
-use super::{ByName, FileName, OpenCampaign, Worded, counted};
+use super::{ByName, FileName, OpenCampaign, Worded, counted, listed};
 use crate::campaign::Campaign;
 use crate::campaign::war::War;
 use crate::campaign::war::map::{MapArmy, MapWar, Theatre};
+use crate::report::war::Scene;
 
 /// The `war` of `campaign --json`.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
@@ -89,6 +90,31 @@ pub(super) fn choices(theatre: &Theatre, map_army: &MapArmy, armies: &[MapArmy])
         moves: theatre.land.neighbours(map_army.at).map(name).collect(),
         supports: theatre.supportable(map_army, armies).into_iter().map(|friend| friend.army.clone()).collect(),
     }
+}
+
+impl ArmyChoices {
+    /// `move to Glumport or High Moor`, and the same for its supports, if it has any.
+    pub fn ways(&self) -> Vec<String> {
+        let ways = [("move to", &self.moves), ("support", &self.supports)].into_iter().filter(|(_, to)| !to.is_empty());
+        ways.map(|(verb, to)| format!("{verb} {}", listed(to, "or"))).collect()
+    }
+}
+
+/// What a province is, whose it is, and who is there.
+pub(super) fn province_told(theatre: &Theatre, scene: &Scene, place: usize) -> String {
+    let province = &theatre.land[place];
+    let centre = if province.is_centre { ", a centre" } else { "" };
+    let fortress = if province.is_fortress { ", a fortress" } else { "" };
+    let capital = scene.capitals[place].map(|realm| format!(", the capital of {}", theatre.realms[realm].name));
+    let owner = scene.owners[place].map_or("nobody", |realm| &theatre.realms[realm].name);
+    let mut told = format!("{}{centre}{fortress}{}, held by {owner}.", province.name, capital.unwrap_or_default());
+    if scene.sieges.contains(&place) {
+        told += " It is under siege.";
+    }
+    if let Some(map_army) = scene.armies.iter().find(|map_army| map_army.at == place) {
+        told = format!("{told} {} is here, with {}.", map_army.army, scene.size_told(map_army));
+    }
+    told
 }
 
 impl OpenCampaign<'_> {

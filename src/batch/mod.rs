@@ -15,7 +15,6 @@ use crate::words::{Worded, worded};
 use crate::workbook::export::{self, DataTable, Separator, UnitCount};
 use crate::workbook::{BattleOptions, Illustrator, WorkbookBattle, WorkbookReading};
 use crate::workers::Workers;
-#[cfg(any(test, feature = "page"))]
 pub use inputs::is_other_spreadsheet;
 use inputs::{BatchInput, BatchInputs};
 use ledger::{Ledger, LedgerLine};

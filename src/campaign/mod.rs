@@ -34,6 +34,9 @@ pub use run::forecast::CampaignForecast;
 #[cfg(any(test, feature = "page"))]
 pub use sheets::draft::{ArmyEdit, CampaignDraft, DraftArmy, DraftChange, MapDraft, MapEdit, WarLacks};
 pub use sheets::headings::TableHeadings;
+#[cfg(any(test, feature = "page"))]
+pub use sheets::mail::MOVE_COLUMNS;
+pub use sheets::mail::WarMail;
 pub use sheets::map_picture::{MapPicture, PICTURE_WIDTH};
 pub use sheets::read::{is_campaign, is_only_campaign};
 pub use sheets::remarks::{Annotations, NoteSubject, Remarks};

@@ -1,5 +1,6 @@
 //! The `campaign` command: linked battles, with losses carried over.
 
+use super::brief::{self, ReplyFlags};
 use super::console::{self, quoted};
 use super::flags::{CsvFlags, FightingFlags, JsonFlag, SavingFlags};
 use super::progress::{WatchedThreads, in_steps, meanwhile};
@@ -43,6 +44,8 @@ pub struct CampaignArgs {
     #[command(flatten)]
     json: JsonFlag,
     #[command(flatten)]
+    replies: ReplyFlags,
+    #[command(flatten)]
     saving: SavingFlags,
     #[command(flatten)]
     fighting: FightingFlags,
@@ -57,6 +60,14 @@ pub fn run(args: CampaignArgs) -> Done {
         ));
     }
     let mut campaign = meanwhile("Reading", || OpenCampaign::open(&Disk, &args.file, &options))?;
+    let mut replies_told = Vec::new();
+    if let Some(replies) = args.replies.replies()? {
+        (campaign, replies_told) = campaign.with_replies(replies, args.replies.go_on, &options)?;
+        let missing = campaign.mail().map(|mail| listed(brief::players(&mail, |it| it.is_awaited), "and"));
+        if let Some(missing) = missing.filter(|missing| !missing.is_empty()) {
+            replies_told.push(format!("Yet to answer: {missing}. To go on without waiting, use --go-on."));
+        }
+    }
 
     let separator = args.separator.separator();
     let overwrite = Overwrite::forced(args.saving.force);
@@ -74,6 +85,7 @@ pub fn run(args: CampaignArgs) -> Done {
     {
         console::aside(format_args!("{later} is a later copy of this campaign. To go on from there, give that file."));
     }
+    brief::tell_of_replies(&replies_told, args.json.json);
     if args.json.json {
         console::json(&campaign.view(saved.as_ref()));
     } else {
@@ -121,6 +133,13 @@ fn tell(args: &CampaignArgs, campaign: &OpenCampaign, saved: Option<&SavedWorkbo
         format!("{} is yours to fight: {parties}, in {file}\n{} {again}", waiting.battle, how_to_fight(is_political))
     } else if view.finished && view.war.is_some() {
         campaign.standing()
+    } else if args.replies.are_given() && !view.orders_wanted.is_empty() {
+        let is_still_waiting = campaign.mail().is_some_and(|mail| mail.players.iter().any(|it| it.has_answered));
+        if is_still_waiting {
+            format!("When the others reply: boardless campaign {} --orders FILE", quoted(latest_file))
+        } else {
+            format!("{}. For the next briefs: boardless brief {}", campaign.standing(), quoted(latest_file))
+        }
     } else if !view.orders_wanted.is_empty() {
         let choices: Vec<String> = view.orders_wanted.iter().map(|wanted| choices(wanted, campaign)).collect();
         let task = "Give orders on the Moves sheet, a row for each army: one that has none holds.";
@@ -166,10 +185,8 @@ fn choices(OrdersWanted { realm, season, armies }: &OrdersWanted, campaign: &Ope
     for army in armies {
         let units = counted(army.units, "unit");
         text += &format!("\n   {}, in {} with {units}, may hold, or", army.army, army.province);
-        for (verb, provinces) in [("move to", &army.moves), ("support", &army.supports)] {
-            if !provinces.is_empty() {
-                text += &format!("\n     {verb} {}", listed(provinces, "or"));
-            }
+        for way in army.ways() {
+            text += &format!("\n     {way}");
         }
     }
     text

@@ -3,6 +3,7 @@
 mod adopt;
 mod batch;
 mod boxes;
+mod brief;
 mod campaign;
 mod check;
 mod check_campaign;
@@ -70,6 +71,8 @@ enum Command {
     Batch(batch::BatchArgs),
     /// Fight a campaign: your list of battles, or a war that makes its own
     Campaign(campaign::CampaignArgs),
+    /// As an umpire, make a brief for each player of a battle or a war by email
+    Brief(brief::BriefArgs),
     /// Write a battle up, with maps
     Report(report::ReportArgs),
 }
@@ -139,6 +142,7 @@ impl Command {
             Self::Odds(args) => odds::run(args),
             Self::Batch(args) => batch::run(args),
             Self::Campaign(args) => campaign::run(args),
+            Self::Brief(args) => brief::run(args),
             Self::Report(args) => report::run(args),
         }
     }

@@ -1,20 +1,25 @@
 //! The `resolve` command: fight the battle, and give the workbook back.
 
+use super::brief::{self, ReplyFlags};
+use super::console::quoted;
 use super::flags::{CsvFlags, FightingFlags, JsonFlag, SavingFlags};
 use super::progress::{WatchedThreads, meanwhile, of_turns};
 use super::{Done, console, field};
 use crate::app::{
-    BattleOptions, DiceShortage, Error, ExtraOutputs, FileName, OpenBattle, Overwrite, SavedWorkbook, Store,
+    BattleOptions, DiceShortage, Error, ExtraOutputs, FileName, OpenBattle, Overwrite, SavedWorkbook, Store, listed,
 };
 use crate::native::{Disk, Threads};
 
 #[derive(Debug, clap::Args)]
+#[command(mut_arg("go_on", |arg| arg.conflicts_with("dice")))]
 pub struct ResolveCall {
     /// Write the battle up in this folder too, as the report command does
     #[arg(long, value_name = "DIR")]
     report: Option<FileName>,
     #[command(flatten)]
     args: ResolveArgs,
+    #[command(flatten)]
+    replies: ReplyFlags,
 }
 
 // The flags that `play` takes too.
@@ -70,8 +75,17 @@ impl ResolveArgs {
     }
 }
 
-pub fn run(ResolveCall { args, report }: ResolveCall) -> Done {
-    let mut battle = meanwhile("Reading", || OpenBattle::load(&Disk, &args.file, &args.options()))?;
+pub fn run(ResolveCall { args, report, replies }: ResolveCall) -> Done {
+    let options = args.options();
+    let mut battle = meanwhile("Reading", || OpenBattle::load(&Disk, &args.file, &options))?;
+    let mut replies_told = Vec::new();
+    if let Some(given) = replies.replies()? {
+        (battle, replies_told) = battle.with_replies(given, &options)?;
+        let silent = listed(brief::players(&battle.mail(), |player| !player.has_answered), "and");
+        if !silent.is_empty() {
+            replies_told.push(format!("No reply has been taken from {silent}."));
+        }
+    }
     let warnings_told = battle.warnings().len();
     console::notify(battle.warnings());
     if battle.was_finished() {
@@ -88,7 +102,11 @@ pub fn run(ResolveCall { args, report }: ResolveCall) -> Done {
         console::say(heading(&battle));
         console::show(field::forces(&battle.field()));
     }
-    fight(&args, &mut battle)?;
+    if replies.go_on {
+        replies_told.extend(battle.fight_without_replies(args.turns.or(battle.turns_per_run())));
+    } else {
+        fight(&args, &mut battle)?;
+    }
 
     let asks_for_files = args.saving.output.is_some() || args.csv.is_some() || report.is_some();
     let (saved, notices) = if battle.is_stuck() && !asks_for_files {
@@ -99,10 +117,16 @@ pub fn run(ResolveCall { args, report }: ResolveCall) -> Done {
     };
     console::notify(&battle.warnings()[warnings_told..]);
 
+    brief::tell_of_replies(&replies_told, args.json.json);
     if args.json.json {
         console::json(&battle.result(Some(&saved)));
     } else {
         tell(&battle, &saved, &notices);
+        if replies.are_given() {
+            console::say(format_args!("\n{}", what_the_umpire_does_next(&battle, &saved)));
+        } else {
+            ask_for_orders(&battle, &saved);
+        }
     }
     Ok(())
 }
@@ -120,7 +144,7 @@ fn fight(args: &ResolveArgs, battle: &mut OpenBattle) -> Result<(), Error> {
     }
 }
 
-/// Tells what happened, where it was saved, and any orders that are wanted.
+/// Tells what happened, and where it was saved.
 fn tell(battle: &OpenBattle, saved: &SavedWorkbook, notices: &[String]) {
     let result = battle.result(Some(saved));
     let account: String = battle.account().iter().map(|line| format!("\n{line}")).collect();
@@ -138,9 +162,16 @@ fn tell(battle: &OpenBattle, saved: &SavedWorkbook, notices: &[String]) {
     for notice in notices {
         console::say(notice);
     }
+}
 
+fn what_the_umpire_does_next(battle: &OpenBattle, saved: &SavedWorkbook) -> String {
+    let awaited = battle.result(None).awaiting_orders.map(|side| format!("The battle waits for {side}. "));
+    format!("{}For the next briefs: boardless brief {}", awaited.unwrap_or_default(), quoted(&saved.name))
+}
+
+fn ask_for_orders(battle: &OpenBattle, saved: &SavedWorkbook) {
     if let Some((options, example)) = battle.orders_wanted() {
-        console::say(format_args!("\n{}.", result.reason));
+        console::say(format_args!("\n{}.", battle.result(None).reason));
         for line in &options {
             console::say(format_args!("  {line}"));
         }

@@ -1,4 +1,4 @@
-//! The pictures that go with a battle's write-up, and with its orders.
+//! The pictures that go with a battle's write-up.
 
 use std::fmt::Display;
 
@@ -7,11 +7,9 @@ use super::map::BattleMap;
 use super::story::wording::tidy;
 use super::{ImageFormat, Picture, ReportSubject, Scenery, chart, course};
 use crate::engine::battle::{Fate, Setup};
-use crate::engine::commander::orders::Allowance;
 use crate::engine::history::{Chronicle, PlayedRun};
 use crate::engine::rules::{Event, Loss, Ruleset};
 use crate::problem::Error;
-use crate::workbook::WorkbookBattle;
 
 /// A film of a longer battle has only every second turn, or every third.
 const MOST_FRAMES: usize = 40;
@@ -141,33 +139,4 @@ pub fn frames(subject: &ReportSubject) -> Vec<Picture> {
 
 fn changes_the_map(event: Event) -> bool {
     matches!(event, Event::Move { .. } | Event::Attack { .. } | Event::Arrival { .. } | Event::Loss(_))
-}
-
-/// For the Orders sheet: the field as the player must take it, with the moves of the last turn and of this one so far.
-pub fn orders_map(battle: &WorkbookBattle) -> Result<Vec<u8>, Error> {
-    let run = &battle.chronicle().latest;
-    let turn_options = battle.turn_options.as_deref();
-    let is_in_combat = turn_options.is_some_and(|turn_options| matches!(turn_options.allowance, Allowance::Reroll(_)));
-    let last_turn = if is_in_combat { None } else { run.turns.last() };
-    let name = match (turn_options, last_turn) {
-        (Some(now), Some(last)) => {
-            format!("Turn {}, with what has been done since turn {} began", now.turn, last.number)
-        }
-        (Some(now), None) => format!("Turn {}", now.turn),
-        (None, _) => format!("After turn {}", battle.turn()),
-    };
-    let setup = match turn_options {
-        Some(now) => now.setup.clone(),
-        None => run.setup(),
-    };
-
-    let mut moment = MapMoment::new(name, run, setup);
-    if let Some(last) = last_turn {
-        moment.events.extend(last.entries.iter().map(|entry| entry.event));
-    }
-    if let Some(now) = turn_options {
-        moment.events.extend(now.heard.iter().map(|entry| entry.event));
-    }
-    moment.losses = moment.events.iter().filter_map(|event| event.loss()).collect();
-    moment.map(&tidy(&battle.title), &Scenery::of(battle)).draw().bytes(ImageFormat::Png)
 }

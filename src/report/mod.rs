@@ -3,6 +3,7 @@
 //! A battle's [`story`] is made from its events and its [`chances`]. It is a [`document`], which each [`format`] sets
 //! out in its own way, and it shows some of the battle's [`illustrations`].
 
+mod briefs;
 mod campaign;
 mod chances;
 mod chart;
@@ -24,10 +25,10 @@ pub mod war;
 use std::collections::BTreeSet;
 use std::num::NonZeroU32;
 
+pub use briefs::{battle_brief_map, orders_map, story_for_brief, war_brief_map, war_scene};
 pub use campaign::{dispatch_writers, place_in, write_alone, write_campaign, write_instalment};
 pub use document::Document;
 pub use format::Format;
-pub use illustrations::orders_map;
 pub use map::board_map;
 #[cfg(feature = "native")]
 pub use picture::has_letter;

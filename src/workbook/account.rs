@@ -14,6 +14,9 @@ use crate::words::{counted, counted_troops, listed};
 /// A side's moves and attacks are counted, not listed, when there are more than this in a turn.
 const MOST_LISTED: usize = 6;
 
+/// For a turn that has no happenings.
+pub const NOTHING: &str = "Nothing happened.";
+
 /// For a side that has yet to choose between attacking and passing.
 pub const ROLLING_FOR_COMMAND: &str = "To give orders is to attack. The command die is then rolled, and says how many \
     are carried out, from the top. To attack and see that die before you give any, give only the Action roll.";
@@ -41,7 +44,7 @@ pub fn without_orders(options: &TurnOptions) -> Option<String> {
 
 pub fn turn(turn: &PlayedTurn, setup: &Setup, rules: &Ruleset) -> String {
     let happenings = happenings(&turn.entries, setup, rules);
-    format!("Turn {}. {}", turn.number, happenings.as_deref().unwrap_or("Nothing happened."))
+    format!("Turn {}. {}", turn.number, happenings.as_deref().unwrap_or(NOTHING))
 }
 
 /// One line: what chance brought, what each side did, and what it cost.
@@ -184,7 +187,11 @@ fn side_account(entries: &[RolledEvent], setup: &Setup, side: SideId) -> Option<
 
 /// Who won and why, and each side's losses.
 pub fn result(chronicle: &Chronicle) -> String {
-    let setup = &chronicle.latest.setup();
+    result_in(chronicle, &chronicle.latest.setup())
+}
+
+/// The same, counting only the units of this last position.
+pub fn result_in(chronicle: &Chronicle, setup: &Setup) -> String {
     let (_, total) = export::losses_by_type(&without_ambushes(setup));
     let losses =
         SideId::BOTH.map(|side| format!("{} {} of {}", setup.sides[side].name, total[side].lost, total[side].start));
@@ -262,7 +269,7 @@ fn ways_in(EntryOptions { unit, squares }: &EntryOptions, setup: &Setup) -> Stri
     format!("{}: enter at {}", entrant(*unit, setup), listed(squares.iter().map(Square::to_string), "or"))
 }
 
-fn options_of(wing: &WingOptions) -> String {
+pub fn options_of(wing: &WingOptions) -> String {
     let mut parts = Vec::new();
     if !wing.here.is_empty() {
         parts.push(with_commas(&wing.here));

@@ -169,9 +169,13 @@ impl WorkbookBattle {
 
     /// The usual players: each side's orders, and then its commander.
     pub fn staff(&self) -> Staff {
+        self.staff_with(self.orders().cloned().collect())
+    }
+
+    pub(super) fn staff_with(&self, orders: Vec<Order>) -> Staff {
         let sides = &self.chronicle().latest.scenario.sides;
         let policy = |side| self.reading.sides.row(&sides[side].name).map(|row| row.policy).unwrap_or_default();
-        Staff::new(self.commanders, PerSide::from_fn(policy), self.orders().cloned().collect())
+        Staff::new(self.commanders, PerSide::from_fn(policy), orders)
     }
 
     /// Lets the staff fight on, for so many turns, to the end, or until they lack something. Gives them back.

@@ -17,7 +17,9 @@ mod divided_field;
 pub mod export;
 mod fill;
 mod house_rules;
+mod known_to;
 mod logs;
+pub mod mail;
 mod matching;
 mod no_effect;
 mod options;
@@ -41,9 +43,9 @@ mod write;
 #[cfg(any(test, feature = "page"))]
 pub use amend::{BattleEdit, Draft};
 pub use battle::WorkbookBattle;
-pub use briefing::Illustrator;
 #[cfg(any(test, feature = "page"))]
 pub use briefing::is_briefed;
+pub use briefing::{Briefing, ColumnList, Illustrator, KnownBattle};
 pub use house_rules::{HouseRules, HouseSheet};
 pub use logs::write_table;
 pub use no_effect::has_no_effect;

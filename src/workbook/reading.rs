@@ -69,9 +69,10 @@ impl FoundTables {
 }
 
 impl WorkbookReading {
-    /// Fails only if the file is no workbook.
+    /// Fails only if the file is no workbook, or a player's brief.
     pub fn open(bytes: Vec<u8>, name: &FileName, options: &BattleOptions) -> Result<Self, Error> {
         let book = Book::from_bytes(bytes).map_err(|error| Error::from(error).in_file(name))?;
+        super::mail::refuse_brief(&book).map_err(|error| error.in_file(name))?;
         let reading = Self::read(book, name, options, &Synonyms::default());
         // Only the board can show whether a house rule is for a new thing, or for a built-in one under another name.
         let synonyms = Synonyms::idle_in(&reading);
@@ -387,7 +388,7 @@ fn sheets_known_by_name(book: &Book) -> Vec<String> {
             known.push(sheet.name.clone());
         }
     }
-    if let Some(sheet) = briefing::lists_sheet(book) {
+    for sheet in [briefing::lists_sheet(book), super::mail::replies_sheet(book)].into_iter().flatten() {
         known.push(sheet.name.clone());
     }
     known

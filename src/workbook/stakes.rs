@@ -4,6 +4,7 @@ use super::WorkbookBattle;
 use crate::engine::battle::{Arrival, PerSide, Setup, SideId, UnitPlace};
 use crate::engine::rules::script::{RowCell, RuleId};
 use crate::engine::rules::{Game, Scenario};
+use crate::problem::Location;
 
 /// Who is to be told.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,40 +65,44 @@ impl WorkbookBattle {
             game = known;
         }
 
+        let mut stakes = Stakes::of(&game, &|row| self.reading.victory_cell(row, RowCell::If));
+        for (id, rule) in (0..).map(RuleId).zip(&scenario.script.rules) {
+            if !(keeps_secrets && rule.is_secret) {
+                stakes.special_rules.push(scenario.say_rule(id));
+            }
+        }
+        stakes.special_rules.dedup();
+        stakes
+    }
+}
+
+impl Stakes {
+    /// Without the special rules, which are not for everybody. `cell_of` gives the cell of a row of Victory.
+    pub(super) fn of(game: &Game, cell_of: &dyn Fn(usize) -> Option<Location>) -> Self {
+        let scenario = game.scenario();
         let mut ways = Vec::new();
         for way in game.standings() {
-            let cell = way.row.and_then(|row| self.reading.victory_cell(row, RowCell::If));
             ways.push(WayOfWinning {
                 side: scenario.sides[way.side].name.clone(),
                 text: way.sentence,
                 standing: if way.standing.is_empty() { way.standing } else { format!("{}.", way.standing) },
                 met: way.is_met,
-                cell: cell.map(|cell| cell.to_string()),
+                cell: way.row.and_then(cell_of).map(|cell| cell.to_string()),
             });
         }
 
-        let mut special_rules = SideId::BOTH.map(|side| scenario.say_limits(side)).concat();
-        for (id, rule) in (0..).map(RuleId).zip(&scenario.script.rules) {
-            if !(keeps_secrets && rule.is_secret) {
-                special_rules.push(scenario.say_rule(id));
-            }
-        }
-        special_rules.dedup();
-
         let points = PerSide::from_fn(|side| game.points(side));
         let score = SideId::BOTH.map(|side| format!("{} {}", scenario.sides[side].name, points[side])).join(", ");
-        Stakes {
+        Self {
             ways,
             otherwise: scenario.say_general_endings(),
-            special_rules,
-            score: scenario.script.has_points().then_some(score),
+            special_rules: SideId::BOTH.map(|side| scenario.say_limits(side)).concat(),
+            score: (scenario.script.has_points() || points.0 != [0; 2]).then_some(score),
             is_scenario: !scenario.script.is_plain(),
             points,
         }
     }
-}
 
-impl Stakes {
     /// A line for each way of winning with how near it is, and one for the points.
     pub fn standings(&self) -> Vec<String> {
         let mut lines = Vec::new();

@@ -178,7 +178,8 @@ fn a_field_with_other_armies_on_it_reads_back_as_those_armies() {
         setup.ground.clone_from(&fought.setup().ground);
         setup.units[0].name = Some("Old Guard".to_owned());
         let read =
-            open(field.redeploy(&setup, &field.rules, PerSide::default(), FieldOrigin::Player).unwrap(), 0).setup();
+            open(field.redeploy(&setup, &field.rules, &|_| None, PerSide::default(), FieldOrigin::Player).unwrap(), 0)
+                .setup();
         let armies = |setup: &Setup| {
             let mut units = Vec::new();
             for unit in &setup.units {

@@ -1,6 +1,6 @@
 //! Bringing the player's workbook up to date: the board, the tables that the battle touched, and our own sheets.
 
-use super::board::{self, Board, WrittenBoard};
+use super::board::{self, WrittenBoard};
 use super::record::{self, Record};
 use super::sheets::{
     self, DropDownWords, EarlierRows, OrdersColumn, SidesColumn, Table, TableWriter, free_name, rewrite,
@@ -150,38 +150,41 @@ fn replace_rows<C: sheets::WrittenColumn>(
 impl WorkbookReading {
     /// This workbook's field with other armies on it, as an ordinary workbook that has yet to be fought. Its Sides
     /// and Units sheets are made from `setup`, whose grid and ground should be the board's; its orders are cleared.
-    /// `rules` are its own, with those armies' names in them.
+    /// `rules` are its own, with those armies' names in them, and `side_meant` gives the side that a name on its sheets
+    /// stands for.
     pub fn redeploy(
         &self,
         setup: &Setup,
         rules: &Ruleset,
+        side_meant: &dyn Fn(&str) -> Option<SideId>,
         commanders: PerSide<Commander>,
         origin: FieldOrigin,
     ) -> Result<Vec<u8>, Error> {
         let board = self.board.as_ref().ok_or_else(|| self.error(self.problems.errors.clone()))?;
         let mut problems = Problems::default();
-        match self.write_deployment(board, setup, rules, commanders, origin, &mut problems) {
+        let mut edit = Edit::new(&self.book);
+        self.restate_scenario(rules, &mut edit);
+        self.house_rules.rename_in_known_to(&|name| Some(setup.sides[side_meant(name)?].name.clone()), &mut edit);
+        let none_kept = vec![None; board.counters.len()];
+        let written = board::write(board, setup, &none_kept, &mut edit, &mut problems);
+        match written.and_then(|written| self.write_deployment(edit, written, setup, rules, commanders, origin)) {
             Ok(bytes) if problems.errors.is_empty() => board::with_guessed_key(bytes, self, board),
             Ok(_) => Err(self.error(problems.errors)),
             Err(error) => Err(Error::from(error).in_file(&self.name)),
         }
     }
 
+    /// The tables, once the board has been `written`.
     fn write_deployment(
         &self,
-        board: &Board,
+        mut edit: Edit,
+        written: WrittenBoard,
         setup: &Setup,
         rules: &Ruleset,
         commanders: PerSide<Commander>,
         origin: FieldOrigin,
-        problems: &mut Problems,
     ) -> Result<Vec<u8>, XlsxError> {
         let book = &self.book;
-        let mut edit = Edit::new(book);
-        self.restate_scenario(rules, &mut edit);
-        let none_kept = vec![None; board.counters.len()];
-        let written = board::write(board, setup, &none_kept, &mut edit, problems)?;
-
         let sides = sheets::sides_sheet(setup, commanders, rules);
         replace_rows(book, origin, self.sides.table.as_ref(), sides, &mut edit)?;
         replace_rows(book, origin, self.units_table.as_ref(), sheets::units_sheet(setup, rules), &mut edit)?;

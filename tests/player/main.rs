@@ -13,6 +13,7 @@ mod grids;
 mod habits;
 mod house_rules;
 mod layers;
+mod mail;
 mod meant;
 mod names;
 mod odds;

@@ -28,6 +28,8 @@ export interface Drafts {
   /** A battle's Change leaf is open, and at which part. */
   isEditing?: boolean;
   part?: string;
+  /** The leaf for playing by email is open. */
+  isUmpiring?: boolean;
   /** The form for a game on the table, and which battle it is of. */
   table?: { of: string; winner?: number; lost: number[]; losses: [string, string] };
 }

@@ -2,6 +2,7 @@ import { render } from "preact";
 import { dropped, given } from "./files";
 import { tidy } from "./keeping";
 import { unpacked } from "./packing";
+import { receive } from "./replies";
 import { Page } from "./screens/Page";
 import { session } from "./session";
 import "./styles/page.css";
@@ -11,6 +12,7 @@ import "./styles/editor.css";
 import "./styles/stakes.css";
 import "./styles/tables.css";
 import "./styles/war.css";
+import "./styles/mail.css";
 
 async function start(page: HTMLElement): Promise<void> {
   const foot = document.querySelector("footer");
@@ -41,7 +43,7 @@ addEventListener("drop", (event) => {
   document.body.classList.remove("awaits-drop");
   if (!event.dataTransfer?.types.includes("Files")) return;
   event.preventDefault();
-  session.open(dropped(event.dataTransfer));
+  void receive(dropped(event.dataTransfer));
 });
 addEventListener("focus", () => void session.lookAtFile());
 

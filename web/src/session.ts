@@ -376,8 +376,13 @@ export class Session {
   }
 
   /** Asks something that changes nothing. */
-  look<Kind extends Reply["reply"]>(kind: Kind, request: Request, isQuiet = true): Promise<Answer<Kind> | undefined> {
-    return this.inTurn("That could not be shown.", () => this.engine.ask(kind, request), isQuiet);
+  look<Kind extends Reply["reply"]>(
+    kind: Kind,
+    request: Request,
+    isQuiet = true,
+    files?: NamedBytes[],
+  ): Promise<Answer<Kind> | undefined> {
+    return this.inTurn("That could not be shown.", () => this.engine.ask(kind, request, { files }), isQuiet);
   }
 
   /** Gives a worker a copy of the session, for long work that changes nothing. */

@@ -90,7 +90,47 @@ course: CourseView | null, prompt: PromptView | null,
  */
 is_counted: boolean, is_on_table: boolean, };
 
-export type Bookmark = { fresh_seed: number, home: BattleHome | null, battle: BattleBookmark | null, };
+export type Bookmark = { fresh_seed: number, home: BattleHome | null, battle: BattleBookmark | null,
+/**
+ * The file of a player's brief, if that is what is open.
+ */
+brief: string | null, };
+
+export type BriefContents = { player: string, title: string,
+/**
+ * How things stand, in a line, and anything more that the answer turns on.
+ */
+heading: string, facts: Array<string>, sections: Array<BriefingSection>,
+/**
+ * Each is a sheet.
+ */
+tables: Array<BriefTable>, write_ups: Array<BriefingSection>,
+/**
+ * The map's width and height, in the units of its spots.
+ */
+size: [number, number], spots: Array<MapSpot>,
+/**
+ * None if no orders are wanted.
+ */
+takers: Array<OrderTaker>,
+/**
+ * In a war: the column that says whose an order is, since each army has just one.
+ */
+key_column: number | null, };
+
+export type BriefTable = { name: string, headings: Array<string>, rows: Array<Array<string>>, };
+
+export type BriefView = { file: string, contents: BriefContents,
+/**
+ * The map, as a `data:` address.
+ */
+picture: string,
+/**
+ * The orders that it has, as its sheet gives them.
+ */
+headings: Array<string>, rows: Array<Array<string>>, };
+
+export type BriefingSection = { title: string, lines: Array<string>, };
 
 export type BuiltTable = "Victory" | "Events" | "Units";
 
@@ -304,7 +344,35 @@ is_others_battle: boolean, };
 
 export type LineView = { turn: number, side: SideId | null, text: string, dice: Array<number>, is_loss: boolean, };
 
+export type MailStep = "take_replies" | "go_on" | "go_on_without";
+
+export type MailView = {
+/**
+ * The turn or the season that their briefs are of.
+ */
+when: string, players: Array<MailedPlayer>,
+/**
+ * Why no orders are wanted, if none are.
+ */
+closed: string | null, is_over: boolean, };
+
+export type MailedPlayer = { name: string, has_answered: boolean,
+/**
+ * The game cannot go on until he has given orders, or is done without.
+ */
+is_awaited: boolean, };
+
 export type MapEdit = { "edit": "place", at: [number, number], } | { "edit": "move", province: number, at: [number, number], } | { "edit": "border", provinces: [number, number], is_open: boolean, } | { "edit": "picture", size: [number, number], } | { "edit": "no_picture" };
+
+export type MapSpot = { name: string,
+/**
+ * An SVG path.
+ */
+outline: string, middle: [number, number],
+/**
+ * What is there.
+ */
+told: string, };
 
 export type MapView = { svg: string,
 /**
@@ -381,6 +449,32 @@ runs: [number, number],
 rows: Array<OddsRow>, details: [string, Array<Chance>] | null, spreads: Array<SpreadView>, notes: Array<string>, };
 
 export type OfferKind = "wing" | "move" | "attack" | "other";
+
+export type OrderKind = { label: string,
+/**
+ * What to click. Empty if there is nothing to.
+ */
+prompt: string, offers: Array<OrderOffer>,
+/**
+ * For an order that may name any spot: its cells, and the one of them that takes the name.
+ */
+anywhere: [Array<string>, number] | null, };
+
+export type OrderOffer = { label: string,
+/**
+ * The one to click. With none it is a button.
+ */
+spot: string | null,
+/**
+ * Its row of Orders or Moves, without the Status.
+ */
+cells: Array<string>,
+/**
+ * Fuller orders that may then take its place, such as the same move with an attack.
+ */
+then: Array<OrderOffer>, };
+
+export type OrderTaker = { name: string, spot: string | null, kinds: Array<OrderKind>, };
 
 export type OutletView = { word: string, label: string, takes_address: boolean,
 /**
@@ -490,9 +584,9 @@ export type Reply = { "reply": "refused", why: Refusal, } | { "reply": "unconfir
 /**
  * Each voice that may be asked for, with its description.
  */
-voices: Array<[string, string]>, outlets: Array<OutletView>, } | { "reply": "post", post: PostView, } | { "reply": "handed" };
+voices: Array<[string, string]>, outlets: Array<OutletView>, } | { "reply": "post", post: PostView, } | { "reply": "umpire", umpire: UmpireView, } | { "reply": "are_replies", are: boolean, } | { "reply": "handed" };
 
-export type Request = { "ask": "take", seed: number, } | { "ask": "new", sample: SampleKind, seed: number, } | { "ask": "resume", bookmark: Bookmark, } | { "ask": "confirmed", request: Request, choice: number, } | { "ask": "add_files" } | { "ask": "visit", file: string, } | { "ask": "leave" } | { "ask": "battle", step: BattleStep, } | { "ask": "campaign", step: CampaignStep, } | { "ask": "samples" } | { "ask": "preview", battle: NewBattle, } | { "ask": "sheet", name: string | null, } | { "ask": "turn", turn: number, } | { "ask": "season", number: number, } | { "ask": "forms" } | { "ask": "table", name: string | null, } | { "ask": "editor" } | { "ask": "sentence", sentence: SentenceRequest, } | { "ask": "war_draft" } | { "ask": "hint" } | { "ask": "verify" } | { "ask": "odds", question: OddsRequest, } | { "ask": "more_odds", runs: number, } | { "ask": "write_up", style: WriteUpStyle, instalment: number | null, } | { "ask": "post", post: PostRequest, } | { "ask": "post_zip", post: PostRequest, } | { "ask": "download", semicolons: boolean, } | { "ask": "workbook" } | { "ask": "zip", folder: string, };
+export type Request = { "ask": "take", seed: number, } | { "ask": "new", sample: SampleKind, seed: number, } | { "ask": "resume", bookmark: Bookmark, } | { "ask": "confirmed", request: Request, choice: number, } | { "ask": "add_files" } | { "ask": "visit", file: string, } | { "ask": "leave" } | { "ask": "battle", step: BattleStep, } | { "ask": "campaign", step: CampaignStep, } | { "ask": "mail", step: MailStep, } | { "ask": "orders", rows: Array<Array<string>>, } | { "ask": "umpire" } | { "ask": "briefs" } | { "ask": "are_replies" } | { "ask": "samples" } | { "ask": "preview", battle: NewBattle, } | { "ask": "sheet", name: string | null, } | { "ask": "turn", turn: number, } | { "ask": "season", number: number, } | { "ask": "forms" } | { "ask": "table", name: string | null, } | { "ask": "editor" } | { "ask": "sentence", sentence: SentenceRequest, } | { "ask": "war_draft" } | { "ask": "hint" } | { "ask": "verify" } | { "ask": "odds", question: OddsRequest, } | { "ask": "more_odds", runs: number, } | { "ask": "write_up", style: WriteUpStyle, instalment: number | null, } | { "ask": "post", post: PostRequest, } | { "ask": "post_zip", post: PostRequest, } | { "ask": "download", semicolons: boolean, } | { "ask": "workbook" } | { "ask": "zip", folder: string, };
 
 export type RosterView = { army: string,
 /**
@@ -556,7 +650,7 @@ download: string,
 /**
  * Of the step that led here.
  */
-undoing: Undoing, battle: BattleView | null, campaign: CampaignScreenView | null, many: BatchScreenView | null, };
+undoing: Undoing, battle: BattleView | null, campaign: CampaignScreenView | null, many: BatchScreenView | null, brief: BriefView | null, };
 
 export type Severity = "error" | "warning";
 
@@ -737,6 +831,16 @@ export type TrayType = { kind: string, label: string,
  * An SVG picture of each nation's counter.
  */
 pictures: Array<string>, };
+
+export type UmpireView = { mail: MailView,
+/**
+ * What the last step had to say.
+ */
+notices: Array<string>,
+/**
+ * The battle that a war waits for.
+ */
+waiting: string | null, };
 
 export type UndoKind = "choice" | "change" | "campaign";
 

@@ -62,7 +62,7 @@ impl PageSession {
         self.advance(&no_battles(), progress)
     }
 
-    fn advance(&mut self, plan: &CampaignPlan, progress: ProgressListener) -> Result<(), Error> {
+    pub(super) fn advance(&mut self, plan: &CampaignPlan, progress: ProgressListener) -> Result<(), Error> {
         let mut campaign = self.open_campaign()?;
         let outputs = ExtraOutputs::default();
         let earlier_warnings = campaign.warnings()?.len();

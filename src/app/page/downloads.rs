@@ -43,6 +43,7 @@ impl PageSession {
         match &self.bookmark.home {
             Some(BattleHome::Many { .. }) => "Download all",
             Some(BattleHome::Campaign { .. }) if self.files.contents().len() > 1 => "Download the campaign",
+            None if self.bookmark.brief.is_some() => "Download my reply",
             _ => "Download workbook",
         }
     }
@@ -53,6 +54,9 @@ impl PageSession {
         separator: Separator,
         progress: ProgressListener,
     ) -> Result<HandedFile, Error> {
+        if let Some(name) = self.bookmark.brief.as_ref().map(FileName::from) {
+            return Ok((name.last(), self.files.read(&name)?));
+        }
         let Some(home) = self.bookmark.home.clone() else { return self.battle_session()?.download() };
         let shown = MemoryStore::default();
         shown.contents().clone_from(&self.files.contents());

@@ -24,6 +24,7 @@ mod doubts;
 mod downloads;
 mod editing;
 mod forms;
+mod mail;
 mod odds;
 mod prompt;
 mod reading;
@@ -41,6 +42,7 @@ mod war_editor;
 mod writing;
 
 use battle_session::BattleSession;
+use mail::BriefView;
 use requests::{BattleBookmark, BattleHome, Bookmark, SessionView};
 pub use requests::{Reply, Request};
 use steps::{Consent, Interruption, Undoing};
@@ -119,6 +121,9 @@ impl PageSession {
                 });
             }
             Request::WarDraft => return Ok(Reply::WarDraft { war: Box::new(self.war_draft()?) }),
+            Request::Umpire => return Ok(Reply::Umpire { umpire: self.umpire_view()? }),
+            Request::AreReplies => return Ok(Reply::AreReplies { are: self.are_replies() }),
+            Request::Briefs => return Ok(self.hand(self.zip_of_briefs(progress)?)),
             Request::Hint => return Ok(Reply::Hint { choice: self.battle_session()?.hint() }),
             Request::Verify => return Ok(self.verify()?),
             Request::Odds { question } => {
@@ -153,16 +158,22 @@ impl PageSession {
                 self.take(seed, consent, progress)?;
             }
             Request::Resume { bookmark } => self.resume(bookmark, progress)?,
-            Request::Visit { file } => self.open_battle(BattleBookmark::of_file(file), progress)?,
+            Request::Visit { file } => {
+                self.open_battle(BattleBookmark::of_file(file), progress)?;
+                self.notices.clear();
+            }
             Request::Leave => {
                 self.leave(progress)?;
                 undoing = Undoing::Barred;
             }
             Request::AddFiles => undoing = self.add_files(consent, progress)?,
+            Request::Mail { step } => undoing = self.mail_step(step, progress)?,
+            Request::Orders { rows } => undoing = self.give_orders(&rows)?,
             Request::Campaign { step } => undoing = self.campaign_step(step, progress)?,
             Request::Battle { step } => {
                 let session = self.battle.as_mut().ok_or_else(no_battle)?;
                 undoing = session.step(step, consent, &self.files, progress)?;
+                self.notices.clear();
             }
         }
         self.bookmark.battle = self.battle.as_ref().map(|session| session.bookmark.clone());
@@ -178,7 +189,7 @@ impl PageSession {
         self.battle.as_mut().ok_or_else(no_battle)
     }
 
-    /// Finds out what the files are: a battle, a campaign with its battles, or many battles.
+    /// Finds out what the files are: a battle, a campaign with its battles, a brief, or many battles.
     fn take(&mut self, seed: u32, consent: Consent, progress: ProgressListener) -> Result<(), Interruption> {
         bundle::unpack(&self.files)?;
         if self.files.contents().len() > 1 {
@@ -192,6 +203,10 @@ impl PageSession {
                 self.notices.push(format!("Going on with {}, and leaving out {}.", name.last(), listed(rivals, "and")));
             }
             bookmark.home = Some(BattleHome::Campaign { file: name.to_string(), seed: None });
+        } else if let [only] = &names[..]
+            && mail::is_a_brief(&self.files, only)
+        {
+            bookmark.brief = Some(only.to_string());
         } else if let [only] = &names[..] {
             bookmark.battle = Some(BattleBookmark::of_file(only.to_string()));
         } else {
@@ -212,6 +227,9 @@ impl PageSession {
 
     fn resume(&mut self, bookmark: Bookmark, progress: ProgressListener) -> Result<(), Error> {
         self.bookmark = bookmark.clone();
+        if bookmark.brief.is_some() {
+            self.brief_view()?;
+        }
         self.count_batch(progress)?;
         if let Some(battle) = bookmark.battle {
             self.open_battle(battle, progress)?;
@@ -262,17 +280,18 @@ impl PageSession {
             Err(error) => campaign_view::of_mistakes(&error, self),
         });
         let battle = self.battle.as_mut().map(BattleSession::view);
+        let brief = self.brief_view().ok();
 
         let title = match (&campaign, &self.batch, &battle) {
             (Some(campaign), _, _) => campaign.title.clone(),
             (None, Some(batch), _) => batch.heading.clone(),
             (None, None, Some(battle)) => battle.title.clone(),
-            (None, None, None) => String::new(),
+            (None, None, None) => brief.as_ref().map(BriefView::title).unwrap_or_default(),
         };
         let standing = match (&campaign, &battle) {
             (Some(campaign), _) => campaign.standing.clone(),
             (None, Some(battle)) => battle.standing.clone(),
-            (None, None) => String::new(),
+            (None, None) => brief.as_ref().map(|brief| brief.contents.heading.clone()).unwrap_or_default(),
         };
         SessionView {
             bookmark: self.bookmark.clone(),
@@ -283,6 +302,7 @@ impl PageSession {
             battle,
             campaign,
             many: self.batch.clone(),
+            brief,
         }
     }
 

@@ -8,6 +8,7 @@ use super::campaign_view::CampaignScreenView;
 use super::course::{MapView, MomentView};
 use super::editing::{EditorView, ShownUnit};
 use super::forms::FormsView;
+use super::mail::{BriefView, UmpireView};
 use super::odds::OddsView;
 use super::reading::{Diagnostic, Refusal};
 use super::sentences::{SentenceForm, SentenceRequest};
@@ -37,6 +38,14 @@ asked! {
         Leave,
         Battle { step: BattleStep },
         Campaign { step: CampaignStep },
+        Mail { step: MailStep },
+        /// Makes these the orders of the open brief.
+        Orders { rows: Vec<Vec<String>> },
+        Umpire,
+        /// A zip of the players' briefs.
+        Briefs,
+        /// Whether the files that have been brought are for the game that is open.
+        AreReplies,
         Samples,
         /// What a new battle would begin with.
         Preview { battle: NewBattle },
@@ -124,6 +133,16 @@ asked! {
         Army { edit: ArmyEdit },
     }
 
+    #[derive(Copy)]
+    #[serde(rename_all = "snake_case")]
+    pub enum MailStep {
+        /// Takes in the files that have been brought.
+        TakeReplies,
+        GoOn,
+        /// Goes on without the players who have not answered.
+        GoOnWithout,
+    }
+
     #[serde(tag = "kind", rename_all = "snake_case")]
     pub enum SampleKind {
         Battle { name: String },
@@ -157,6 +176,9 @@ asked! {
         pub fresh_seed: u32,
         pub home: Option<BattleHome>,
         pub battle: Option<BattleBookmark>,
+        /// The file of a player's brief, if that is what is open.
+        #[serde(default)]
+        pub brief: Option<String>,
     }
 
     /// What a battle belongs to.
@@ -255,6 +277,12 @@ pub enum Reply {
     Post {
         post: PostView,
     },
+    Umpire {
+        umpire: UmpireView,
+    },
+    AreReplies {
+        are: bool,
+    },
     Handed,
 }
 
@@ -271,5 +299,6 @@ view! {
         pub battle: Option<BattleView>,
         pub campaign: Option<CampaignScreenView>,
         pub many: Option<BatchScreenView>,
+        pub brief: Option<BriefView>,
     }
 }

@@ -2,6 +2,7 @@
 
 mod editing;
 mod keeping;
+mod mail;
 mod standing_orders;
 mod tables;
 mod wars;

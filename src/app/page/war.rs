@@ -1,7 +1,7 @@
 //! A campaign's war on the page: its picture, and the orders or the action that it waits for.
 
-use crate::app::war::{ArmyChoices, choices};
-use crate::app::{Error, ImageFormat, OpenCampaign, Worded, counted};
+use crate::app::war::{ArmyChoices, choices, province_told};
+use crate::app::{Error, ImageFormat, OpenCampaign, Worded};
 use crate::campaign::Campaign;
 use crate::campaign::war::map::{MapArmy, MapOrder, MapWar, RealmCommander, Theatre};
 use crate::report::Picture;
@@ -112,22 +112,11 @@ pub fn land(open: &OpenCampaign) -> Option<LandView> {
 
 fn province(theatre: &Theatre, atlas: &Atlas, scene: &Scene, place: usize) -> ProvinceView {
     let province = &theatre.land[place];
-    let centre = if province.is_centre { ", a centre" } else { "" };
-    let fortress = if province.is_fortress { ", a fortress" } else { "" };
-    let capital = scene.capitals[place].map(|realm| format!(", the capital of {}", theatre.realms[realm].name));
-    let owner = scene.owners[place].map_or("nobody", |realm| &theatre.realms[realm].name);
-    let mut told = format!("{}{centre}{fortress}{}, held by {owner}.", province.name, capital.unwrap_or_default());
-    if scene.sieges.contains(&place) {
-        told += " It is under siege.";
-    }
     let map_army = scene.armies.iter().find(|map_army| map_army.at == place);
-    if let Some(map_army) = map_army {
-        told = format!("{told} {} is here, with {}.", map_army.army, counted(map_army.units, "unit"));
-    }
     ProvinceView {
         name: province.name.clone(),
         outline: atlas.outline(place),
-        told,
+        told: province_told(theatre, scene, place),
         army: map_army.map(|map_army| map_army.army.clone()),
     }
 }

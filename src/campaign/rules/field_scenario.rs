@@ -41,7 +41,7 @@ pub fn role_named(name: &str) -> Option<SideId> {
 
 impl FieldScenario {
     /// The side that a name on the field's sheets stands for. One of its own is played by the army that has its edge.
-    fn side_meant(&self, name: &str, setup: &Setup) -> Option<SideId> {
+    pub fn side_meant(&self, name: &str, setup: &Setup) -> Option<SideId> {
         if let Some(side) = role_named(name) {
             return Some(side);
         }

@@ -52,6 +52,7 @@ settings! {
         start_year: Option<u16> = None, number(1, 9999) or "no dates", "The year of the first season, such as 1757.";
         season_names: String = String::new(), any, "The names of a year's seasons, with commas between.";
         coast: bool = false, any, "Whether a map with no picture of yours is drawn as an island.";
+        fog: bool = false, any, "Whether a player's brief shows only the armies near his own land and troops.";
         season_limit: u16 = 20, number(1, 1000), "After this many seasons the realm with the most centres wins.";
     }
 }

@@ -190,7 +190,8 @@ impl Campaign<'_> {
         let file_name = format!("{}.{}", slug(&meeting.name, |_| true), reading.name.workbook_extension());
         let failed = |error: Error| self.cannot_set_up(fixture, &error.problems);
         let rules = ground.scenario.rules_for(&setup, &reading.rules);
-        let bytes = reading.redeploy(&setup, &rules, commanders, origin).map_err(failed)?;
+        let side_meant = |name: &str| ground.scenario.side_meant(name, &setup);
+        let bytes = reading.redeploy(&setup, &rules, &side_meant, commanders, origin).map_err(failed)?;
         let bytes = with_rules(bytes, &reading, meeting, origin).map_err(failed)?;
         let options = BattleOptions { set: Vec::new(), restart: false, ..self.options_for(fixture) };
         let battle = WorkbookBattle::open(bytes, &(&file_name).into(), &options).map_err(failed)?;
@@ -264,6 +265,7 @@ fn with_rules(
         (WorkbookSetting::Seed, Some(meeting.seed.to_string())),
         (WorkbookSetting::TurnsPerRun, terms.turns_per_run.map(|turns| turns.to_string())),
         (WorkbookSetting::DragOrders, terms.drag_orders.then(|| "yes".to_owned())),
+        (WorkbookSetting::Password, Some(terms.password.clone()).filter(|password| !password.is_empty())),
         (WorkbookSetting::Board, terms.board.clone()),
         (WorkbookSetting::Grid, terms.grid.map(|grid| grid.to_string())),
         (WorkbookSetting::Cells, terms.cells.map(|cells| cells.to_string())),

@@ -20,7 +20,16 @@ use crate::xlsx::Book;
 impl<'s> Campaign<'s> {
     /// Writes nothing. The error has every problem that was found.
     pub fn open(store: &'s dyn Store, path: &FileName, options: &BattleOptions) -> Result<Self, Error> {
-        let bytes = store.read(path)?;
+        Self::of_bytes(store, path, store.read(path)?, options)
+    }
+
+    /// As if the file had these bytes.
+    pub fn of_bytes(
+        store: &'s dyn Store,
+        path: &FileName,
+        bytes: Vec<u8>,
+        options: &BattleOptions,
+    ) -> Result<Self, Error> {
         let book = Book::from_bytes(bytes.clone()).map_err(|error| Error::from(error).in_file(path))?;
         let mut problems = Problems::default();
         problems.warnings.extend(store.caution(path));

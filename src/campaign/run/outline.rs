@@ -74,6 +74,11 @@ impl Campaign<'_> {
         notes
     }
 
+    /// The `title` setting.
+    pub fn stated_title(&self) -> Option<&str> {
+        self.workbook.terms.title.as_deref()
+    }
+
     pub fn headings(&self) -> Vec<TableHeadings> {
         self.workbook.headings(self.state.is_lasting())
     }

@@ -62,7 +62,7 @@ impl<C: Column> ListSheet<C> {
 }
 
 /// Whole sentences: the cause, then the fix.
-fn in_words(cause: FaultCause) -> String {
+pub fn in_words(cause: FaultCause) -> String {
     match cause {
         FaultCause::InWords(message) => message,
         FaultCause::NotOnRoll(names) => {

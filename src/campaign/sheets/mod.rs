@@ -14,6 +14,7 @@ pub mod colours;
 pub mod draft;
 pub mod headings;
 mod history;
+pub mod mail;
 pub mod map_picture;
 mod map_score;
 mod march_status;

@@ -24,6 +24,7 @@ use crate::file_name::{BATTLE, FileName};
 use crate::problem::{Error, Fix, Location, Problem, Problems};
 use crate::sorting::ColdSort;
 use crate::words::listed;
+use crate::workbook::mail::{is_brief, refuse_brief};
 use crate::workbook::sheets::{Column, SidesColumn, SidesSheet, Table, TableEdition, TableSearch, namesakes};
 use crate::workbook::{BattleOptions, HouseRules};
 use crate::xlsx::{Book, Edit, XlsxError};
@@ -51,7 +52,7 @@ pub(super) struct MapTables {
 
 /// Whether the workbook has a campaign's sheets. A war need not have Battles yet.
 pub fn is_campaign(book: &Book) -> bool {
-    if quietly::<ArmiesColumn>(book).is_none() {
+    if is_brief(book) || quietly::<ArmiesColumn>(book).is_none() {
         return false;
     }
     if quietly::<BattlesColumn>(book).is_some() || quietly::<ProvincesColumn>(book).is_some() {
@@ -78,6 +79,7 @@ pub fn read_campaign(
     options: &BattleOptions,
     problems: &mut Problems,
 ) -> Result<CampaignReading, Error> {
+    refuse_brief(&book)?;
     let stored = record::find(&book);
     let is_new = stored.is_none();
     let CampaignRecord { mut origin, mut state, files, written } = match stored {

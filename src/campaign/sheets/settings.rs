@@ -131,8 +131,12 @@ pub struct CampaignTerms {
 impl CampaignTerms {
     /// The edition of the rules that is given for every battle, or else the one that the campaign began under.
     pub fn edition(&self, begun_under: RulesEdition) -> RulesEdition {
-        let given = self.rules.iter().chain(&self.flagged).rfind(|(name, _)| name == "edition");
-        given.and_then(|(_, edition)| RulesEdition::from_word(edition)).unwrap_or(begun_under)
+        self.for_battles("edition").and_then(RulesEdition::from_word).unwrap_or(begun_under)
+    }
+
+    /// The value that is given for every battle, if any is.
+    pub fn for_battles(&self, setting: &str) -> Option<&str> {
+        self.rules.iter().chain(&self.flagged).rfind(|(name, _)| name == setting).map(|(_, value)| value.as_str())
     }
 }
 

@@ -1,14 +1,14 @@
 //! Typing in a campaign's sheets for a player who has no spreadsheet open. Each gives the workbook's new bytes.
 
 use super::battles::BattlesColumn;
-use super::moves::MovesColumn;
+use super::mail::no_map;
 use super::realms::RealmsColumn;
 use super::write::CampaignWriter;
-use crate::campaign::rules::war::map::{MapOrder, RealmCommander};
+use crate::campaign::rules::war::map::RealmCommander;
 use crate::campaign::rules::war::politics::PoliticalAction;
 use crate::engine::battle::SideId;
 use crate::problem::Error;
-use crate::words::{Worded, name_key};
+use crate::words::Worded;
 use crate::workbook::sheets::{Column, TableWriter};
 use crate::xlsx::{Content, Edit, NewSheet, Style};
 
@@ -57,27 +57,6 @@ impl CampaignWriter<'_> {
         self.in_row_of(&last.meeting.name, cells)
     }
 
-    /// For the next season. Each takes the place of any order that its army has.
-    pub fn with_orders(&self, orders: &[(String, MapOrder, String)]) -> Result<Vec<u8>, Error> {
-        let (Some(theatre), Some(map)) = (&self.setup.theatre, self.state.map()) else { return Err(no_map()) };
-        let mut edit = Edit::new(&self.workbook.book);
-        let moves = &self.workbook.sheets.map.as_ref().ok_or_else(no_map)?.moves;
-        let mut writer = TableWriter::new(&moves.table);
-        let season = map.seasons.len() + 1;
-        for (army, order, to) in orders {
-            let old = theatre.orders.iter().position(|it| it.season == season && name_key(&it.army) == name_key(army));
-            let row = match old {
-                Some(place) => moves.rows[place],
-                None => writer.new_row(),
-            };
-            writer.set(row, MovesColumn::Season, season.into(), &mut edit);
-            writer.set(row, MovesColumn::Army, army.into(), &mut edit);
-            writer.set(row, MovesColumn::Order, order.word().into(), &mut edit);
-            writer.set(row, MovesColumn::To, to.into(), &mut edit);
-        }
-        Ok(edit.to_bytes()?)
-    }
-
     pub fn with_realm_commander(&self, realm: &str, commander: RealmCommander) -> Result<Vec<u8>, Error> {
         let realms = &self.setup.theatre.as_ref().ok_or_else(no_map)?.realms;
         let mut edit = Edit::new(&self.workbook.book);
@@ -100,8 +79,4 @@ impl CampaignWriter<'_> {
         }
         Ok(edit.to_bytes()?)
     }
-}
-
-fn no_map() -> Error {
-    Error::new("This campaign has no map.")
 }

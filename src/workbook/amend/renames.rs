@@ -106,6 +106,16 @@ pub fn follow(renames: &[BattleRename], reading: &WorkbookReading, edit: &mut Ed
     for rename in renames {
         rename.in_rows(&mut rules);
     }
+    let new_name = |name: &str| {
+        let mut now = None;
+        for rename in renames.iter().filter(|rename| rename.what == Renamed::Side) {
+            if same(now.unwrap_or(name), &rename.old) {
+                now = Some(&rename.new);
+            }
+        }
+        now.map(str::to_owned)
+    };
+    reading.house_rules.rename_in_known_to(&new_name, edit);
     retype(victory, VictoryRow::CELLS, &|index, cell| rules.victory[index].cell(cell).to_owned(), edit);
     retype(events, SpecialRule::CELLS, &|index, cell| rules.special_rules[index].cell(cell).to_owned(), edit);
 }

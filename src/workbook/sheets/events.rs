@@ -20,6 +20,7 @@ worded! {
         Who = "Who",
         Place = "Place",
         Times = "Times",
+        KnownTo = "Known to" | "known by",
     }
 }
 
@@ -49,6 +50,7 @@ impl Column for EventsColumn {
         match self {
             Self::Effect => owned(Effect::words()),
             Self::Affects => [&owned(Affects::words()), words.nations].concat(),
+            Self::KnownTo => [words.nations, &["both".to_owned()]].concat(),
             Self::When => When::RULE_EXAMPLES.iter().map(When::to_string).collect(),
             _ => Vec::new(),
         }
@@ -66,7 +68,7 @@ impl Column for EventsColumn {
         match self {
             Self::Dice | Self::Event | Self::Effect => 20.0,
             Self::Amount | Self::Times => 9.0,
-            Self::Affects | Self::When | Self::Who | Self::Place => 13.0,
+            Self::Affects | Self::When | Self::Who | Self::Place | Self::KnownTo => 13.0,
             Self::If => 26.0,
             Self::Sentence => 40.0,
         }
@@ -88,7 +90,7 @@ impl EventsColumn {
             Self::Amount => event.amount.to_string(),
             Self::Affects => event.affects.to_string(),
             Self::Sentence => event.sentence.clone(),
-            Self::When | Self::If | Self::Who | Self::Place | Self::Times => String::new(),
+            Self::When | Self::If | Self::Who | Self::Place | Self::Times | Self::KnownTo => String::new(),
         }
     }
 

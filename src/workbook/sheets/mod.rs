@@ -43,7 +43,7 @@ pub use key::{KeyHeading, read_key};
 pub use names::{free_name, namesakes};
 pub use notes::{Note, NotesColumn, read_notes};
 pub use order_rows::OrderNames;
-pub use orders::{Drag, OrdersColumn, OrdersSheet};
+pub use orders::{Drag, OrderRow, OrdersColumn, OrdersSheet, cell_text};
 pub use overtyped::{is_typed_over, warn_of_typing};
 pub use rules::{Override, RulesColumn, Terms, WorkbookSetting, restate_rules, rules_sheet};
 pub use search::TableSearch;

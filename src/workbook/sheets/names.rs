@@ -15,7 +15,8 @@ const NO_SLIPS: &[&str] = &[
     "safe", "sale", "same", "site", "size", "slide", "statue", "tide", "toll", "win", "wind", "winter", "yield",
 ];
 /// The sheets that a run writes for the player to read.
-const WRITTEN_SHEETS: [&str; 10] = [
+const WRITTEN_SHEETS: [&str; 11] = [
+    "Replies",
     "Result",
     "Casualties",
     "Log",

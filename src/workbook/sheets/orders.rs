@@ -254,7 +254,7 @@ impl OrderRow {
 }
 
 /// What a column says of an order, so that the row reads back as the same one.
-fn cell_text(order: &Order, column: OrdersColumn, nations: &[String]) -> Option<String> {
+pub fn cell_text(order: &Order, column: OrdersColumn, nations: &[String]) -> Option<String> {
     match column {
         OrdersColumn::Side => nations.get(order.side as usize).cloned(),
         OrdersColumn::Wing => order.addressee(),

@@ -40,7 +40,7 @@ impl Column for RulesColumn {
 
     fn is_telltale(text: &str) -> bool {
         // A player's own list may well have a title or a board.
-        let is_telling = |name: &&str| !matches!(*name, "title" | "board" | "grid" | "cells");
+        let is_telling = |name: &&str| !matches!(*name, "title" | "password" | "board" | "grid" | "cells");
         setting_names().filter(is_telling).any(|name| same(name, text))
     }
 }
@@ -53,6 +53,7 @@ worded! {
         Seed = "seed",
         TurnsPerRun = "turns_per_run",
         DragOrders = "drag_orders",
+        Password = "password",
         Board = "board",
         Grid = "grid",
         Cells = "cells",
@@ -69,6 +70,7 @@ impl WorkbookSetting {
             Self::DragOrders => {
                 "With yes, a player's wing that is moved one legal step on the board takes that as its order."
             }
+            Self::Password => "For an umpire: any words of your own, without which nobody can forge a reply.",
             Self::Board => "The cells of the field, such as B2:P10, if it is not found by itself.",
             Self::Grid => "The squares across and down, such as 5x3, if they are not found by themselves.",
             Self::Cells => {
@@ -100,6 +102,8 @@ pub struct Terms {
     pub seed: Option<u64>,
     pub turns_per_run: Option<u16>,
     pub drag_orders: bool,
+    /// Empty if there is none.
+    pub password: String,
     pub board: Option<String>,
     pub grid: Option<GridSize>,
     pub cells: Option<Cells>,
@@ -246,6 +250,7 @@ impl Terms {
             WorkbookSetting::TurnsPerRun if fold(text) == "all" => {}
             WorkbookSetting::TurnsPerRun => self.turns_per_run = Some(number(text, 1, MOST_TURNS.into())?),
             WorkbookSetting::DragOrders => self.drag_orders = Switch::read(text)? == Switch::Yes,
+            WorkbookSetting::Password => self.password = super::name(text)?,
             WorkbookSetting::Board => {
                 if CellRange::parse(text).is_none() && CellRange::parse_with_sheet(text).is_none() {
                     return Err(format!("\"{text}\" is not a range of cells such as B2:P10."));

@@ -13,6 +13,7 @@ worded! {
         If = "If" | "condition",
         When = "When",
         Result = "Result",
+        KnownTo = "Known to" | "known by",
     }
 }
 
@@ -36,12 +37,13 @@ impl Column for VictoryColumn {
             Self::If => &["victory condition", "wins if"],
             Self::When => &["turn", "time"],
             Self::Result => &["outcome", "then", "points", "vp", "victory points"],
+            Self::KnownTo => &[],
         }
     }
 
     fn choices(self, words: DropDownWords) -> Vec<String> {
         match self {
-            Self::Side => [words.nations, &["both".to_owned()]].concat(),
+            Self::Side | Self::KnownTo => [words.nations, &["both".to_owned()]].concat(),
             Self::If => owned(CONDITIONS),
             Self::When => When::VICTORY_EXAMPLES.iter().map(When::to_string).collect(),
             Self::Result => owned(["wins", "draws", "1 point", "2 points", "1 point each"]),

@@ -12,7 +12,7 @@ Each of these can be a row of the Rules sheet, or be given with `--set NAME=VALU
 is empty, is as the `preset` has it. [House rules](house-rules.md) has examples, and says which mixes are refused.
 
 \"The source's\" is a rule that the published game gives; \"our ruling\" is our answer where it is silent. The sheet also
-takes `preset`, `title`, `seed`, `turns_per_run`, `drag_orders`, `board`, `grid` and `cells`, which are not rules:
+takes `preset`, `title`, `seed`, `turns_per_run`, `drag_orders`, `password`, `board`, `grid` and `cells`, which are not rules:
 see [the workbook](../workbook.md).
 
 <!-- Made from src/engine/rules/settings/table.rs. To refresh: BOARDLESS_REBUILD=1 cargo test --lib up_to_date -->

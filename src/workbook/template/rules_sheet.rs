@@ -64,6 +64,7 @@ pub fn sheet(design: &Design) -> Result<Worksheet, XlsxError> {
         (WorkbookSetting::Seed, "", Vec::new()),
         (WorkbookSetting::TurnsPerRun, "", Vec::new()),
         (WorkbookSetting::DragOrders, "", vec!["yes", "no"]),
+        (WorkbookSetting::Password, "", Vec::new()),
         (WorkbookSetting::Cells, "", Cells::words().collect()),
     ];
     let first = FIRST_ROW + extras.len() as u32;

@@ -2,6 +2,7 @@
 
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { FieldMap } from "../parts/FieldMap";
 import { Guesses } from "../parts/Guesses";
 import { Tabs } from "../parts/Tabs";
 import { session } from "../session";
@@ -10,9 +11,10 @@ import { Editor } from "./editor/Editor";
 import { Fight } from "./Fight";
 import { Odds } from "./Odds";
 import { Reading } from "./Reading";
+import { BattlePlayers, BY_EMAIL, Umpire } from "./Umpire";
 import { WriteUp } from "./WriteUp";
 
-const LEAVES = ["Reading", "Battle", "Change", "Odds", "Write-up"] as const;
+const LEAVES = ["Reading", "Battle", "Change", "Odds", "Write-up", BY_EMAIL] as const;
 type Leaf = (typeof LEAVES)[number];
 
 function leavesOf({ course, is_counted, is_on_table }: BattleView): readonly Leaf[] {
@@ -38,13 +40,14 @@ function firstLeaf({ course, reading, prompt }: BattleView, hasHome: boolean): L
 export function Battle({ battle, view }: { battle: BattleView; view: SessionView }): JSX.Element {
   const { course, reading } = battle;
   const hasHome = view.bookmark.home !== null;
-  const [wanted, setLeaf] = useState(firstLeaf(battle, hasHome));
+  const [picked, setLeaf] = useState(firstLeaf(battle, hasHome));
+  const wanted = session.state.drafts.isUmpiring ? BY_EMAIL : picked;
   const leaves = leavesOf(battle);
   const leaf = leaves.includes(wanted) ? wanted : (leaves[0] ?? "Reading");
   const turnTo = (leaf: Leaf): void => {
     session.turnLeaf();
     setLeaf(leaf);
-    session.draft({ isEditing: leaf === "Change" });
+    session.draft({ isEditing: leaf === "Change", isUmpiring: leaf === BY_EMAIL });
   };
   return (
     <>
@@ -86,6 +89,12 @@ export function Battle({ battle, view }: { battle: BattleView; view: SessionView
           isInCampaign={view.campaign !== null}
           onWriteUp={() => turnTo("Write-up")}
         />
+      )}
+      {leaf === BY_EMAIL && course && (
+        <Umpire>
+          <BattlePlayers course={course} />
+          <FieldMap map={course.now.map} />
+        </Umpire>
       )}
       {leaf === "Change" && <Editor battle={battle} />}
       {leaf === "Odds" && course && <Odds course={course} />}

@@ -17,9 +17,12 @@ import { CampaignOdds } from "./Odds";
 import { Act, TokenChart } from "./Politics";
 import { Posts } from "./Posts";
 import { blankForm, TableResult } from "./TableResult";
+import { BY_EMAIL, Umpire } from "./Umpire";
 import { WarEditor } from "./WarEditor";
 
 const LEAVES = ["Battles", "Armies", "Change", "Odds", "Write-up"] as const;
+const LEAVES_OF_MAP = [...LEAVES, BY_EMAIL] as const;
+type CampaignLeaf = (typeof LEAVES_OF_MAP)[number];
 /** Those of a campaign whose sheets have mistakes. */
 const FEWER_LEAVES = ["Battles", "Change"] as const;
 
@@ -118,10 +121,16 @@ function Change({ campaign, onDone }: { campaign: CampaignScreenView; onDone: ()
 }
 
 export function Campaign({ campaign }: { campaign: CampaignScreenView }): JSX.Element {
-  const [wanted, setLeaf] = useState<(typeof LEAVES)[number]>(campaign.needs.length > 0 ? "Change" : "Battles");
-  const { table } = session.state.drafts;
+  const [picked, setPicked] = useState<CampaignLeaf>(campaign.needs.length > 0 ? "Change" : "Battles");
+  const { table, isUmpiring } = session.state.drafts;
+  const wanted = isUmpiring ? BY_EMAIL : picked;
+  const setLeaf = (leaf: CampaignLeaf): void => {
+    setPicked(leaf);
+    session.draft({ isUmpiring: leaf === BY_EMAIL });
+  };
   const isSound = campaign.diagnostics.every((it) => it.severity !== "error");
-  const leaves: readonly (typeof wanted)[] = isSound ? LEAVES : FEWER_LEAVES;
+  const soundLeaves = campaign.land ? LEAVES_OF_MAP : LEAVES;
+  const leaves: readonly CampaignLeaf[] = isSound ? soundLeaves : FEWER_LEAVES;
   const leaf = leaves.includes(wanted) ? wanted : "Battles";
   const next = <Next campaign={campaign} />;
   const isWar = campaign.score.length > 0;
@@ -183,10 +192,17 @@ export function Campaign({ campaign }: { campaign: CampaignScreenView }): JSX.El
         {leaf === "Change" ? (
           <Change campaign={campaign} onDone={() => setLeaf("Battles")} />
         ) : (
-          <Word campaign={campaign} />
+          <Word campaign={leaf === BY_EMAIL ? { ...campaign, notices: [] } : campaign} />
         )}
         {!isSound && leaf === "Battles" && <AddFiles />}
         {isSound && leaf === "Battles" && battles()}
+        {leaf === BY_EMAIL && (
+          <Umpire>
+            <p>A realm is played by email if its Commander is player. For fog, set fog to yes under Change.</p>
+            <Score campaign={campaign} />
+            {story}
+          </Umpire>
+        )}
         {isSound && leaf === "Armies" && <Armies campaign={campaign} />}
         {isSound && leaf === "Odds" && <CampaignOdds />}
         {isSound && leaf === "Write-up" && <Posts posts={campaign.posts} />}

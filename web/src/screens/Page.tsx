@@ -8,6 +8,7 @@ import { AskFirst } from "../parts/AskFirst";
 import { Diagnostics } from "../parts/Diagnostics";
 import { type Notice, session, type State } from "../session";
 import { Battle } from "./Battle";
+import { Brief } from "./Brief";
 import { Campaign } from "./Campaign";
 import { Many } from "./Many";
 import { Start } from "./Start";
@@ -56,6 +57,7 @@ export function Page({ state }: { state: State }): JSX.Element {
   const screen = (): JSX.Element | null => {
     if (view?.battle) return <Battle key={`${opening} ${view.battle.file}`} battle={view.battle} view={view} />;
     if (view?.campaign) return <Campaign key={opening} campaign={view.campaign} />;
+    if (view?.brief) return <Brief key={opening} brief={view.brief} title={view.title} />;
     if (view?.many) return <Many many={view.many} />;
     return isResuming ? null : <Start onChoose={() => input.current?.click()} />;
   };

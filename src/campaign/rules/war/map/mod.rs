@@ -6,6 +6,7 @@
 
 mod calendar;
 mod close;
+mod fog;
 mod land;
 mod levies;
 mod marches;
@@ -24,6 +25,7 @@ use crate::campaign::rules::state::{ATTACKER, CampaignState, FoughtBattle};
 use crate::engine::battle::Quality;
 use crate::words::worded;
 
+pub use fog::RealmSight;
 pub use land::{Land, Province};
 pub use marches::SeasonBattle;
 pub use orders::{MapOrder, TypedOrder, ValidOrder};

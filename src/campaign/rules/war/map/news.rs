@@ -25,8 +25,14 @@ impl March {
 }
 
 impl Season {
-    /// A sentence for each realm that gave any order but to hold.
+    /// As [`Season::marches_told`], and never empty.
     pub fn orders_told(&self) -> Vec<String> {
+        let told = self.marches_told();
+        if told.is_empty() { vec!["Every army held its ground.".to_owned()] } else { told }
+    }
+
+    /// A sentence for each realm that gave any order but to hold.
+    pub fn marches_told(&self) -> Vec<String> {
         let mut realms: Vec<(&str, Vec<String>)> = Vec::new();
         for march in &self.marches {
             let army = with_article(&march.army);
@@ -48,8 +54,7 @@ impl Season {
                 None => realms.push((&march.realm, vec![deed])),
             }
         }
-        let told: Vec<_> = realms.into_iter().map(|(realm, deeds)| format!("{realm}: {}.", deeds.join("; "))).collect();
-        if told.is_empty() { vec!["Every army held its ground.".to_owned()] } else { told }
+        realms.into_iter().map(|(realm, deeds)| format!("{realm}: {}.", deeds.join("; "))).collect()
     }
 
     fn tell_sieges(&self, last: Option<&Season>, told: &mut Vec<String>) {

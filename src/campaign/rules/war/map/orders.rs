@@ -149,6 +149,8 @@ impl Theatre {
     /// A supporter must be next to the battle, which is where the other army is or where it goes.
     fn fault_in_support(&self, own: &MapArmy, other: &MapArmy, its_order: Option<ValidOrder>) -> Option<String> {
         let could_reach = match its_order {
+            // Allies give their orders apart, so neither can be held to the other's.
+            _ if own.realm != other.realm => self.is_within_reach(own, other),
             Some(ValidOrder::Move(to)) => self.land.are_neighbours(own.at, to),
             None if self.realms[other.realm].commander != RealmCommander::Player => self.is_within_reach(own, other),
             _ => false,
@@ -181,7 +183,6 @@ impl Theatre {
     }
 
     /// What an army's order for a season says, whether or not it can be carried out.
-    #[cfg(any(test, feature = "page"))]
     pub fn order_of(&self, army: &str, season: usize) -> Option<(MapOrder, String)> {
         let typed =
             self.orders.iter().find(|typed| typed.season == season && name_key(&typed.army) == name_key(army))?;
