@@ -1,7 +1,7 @@
 //! What a fight meant, beyond what it cost: a stand made or ended, an arm gone, a regiment's tally.
 
 use super::Teller;
-use super::cast::{Mentions, spoken};
+use super::cast::spoken;
 use super::deeds::{Act, Clash, Deed};
 use super::fact::Fact;
 use super::stands::Stand;
@@ -25,7 +25,7 @@ impl Teller<'_> {
 
         // Single units that have no names can be told apart only by what they have done.
         let would_interrupt = self.consequences(at).next().is_some();
-        if self.cast.by_wings || self.is(Register::Plain) || would_interrupt {
+        if self.cast.by_wings || !self.is(Register::Historian) || would_interrupt {
             return None;
         }
         let (victor, victim) = match (clash.wipes_out(&clash.attacker), clash.wipes_out(&clash.defender)) {
@@ -65,23 +65,28 @@ impl Teller<'_> {
             _ if all.iter().all(|id| cast.unit(*id).kind.ends_with("horse")) => "horse",
             _ => return None,
         };
-        let register = self.prose.register;
-        let owner = cast.noun(&victim.side.into(), "side", "", register, self.prose.ours, &mut Mentions::default());
+        let owner = cast.nation(&cast.homelands[victim.side], victim.side);
         let fact = Fact::of("last_of_arm", &self.deeds[at].span).with("side", victim.side).with("troops", all);
-        Some(fact.with("arm", owner.owned("", name)))
+        Some(fact.with("arm", owner.troops("", name)))
     }
 
-    /// If the party has no name to be remembered by, and the deed was not the first in which it destroyed a unit.
+    /// If the party has no name to be remembered by, and the deed destroyed the last of several units to its credit.
     fn tally_of(&self, at: usize, victor: &Party) -> Option<Fact> {
-        let mut destroyed = 0;
-        for clash in self.deeds[..=at].iter().filter_map(Deed::clash) {
-            for (party, enemy) in [(&clash.attacker, &clash.defender), (&clash.defender, &clash.attacker)] {
-                if party.wing == victor.wing {
-                    destroyed += clash.gone(enemy).len();
-                }
+        let destroyed = destroyed_by(victor, &self.deeds[..=at]);
+        let is_its_last = destroyed_by(victor, &self.deeds[at + 1..]) == 0;
+        let fact = Fact::of("unit_tally", &self.deeds[at].span).with("who", victor).with("destroyed", destroyed);
+        (destroyed > 1 && is_its_last && !self.cast.is_known(victor)).then_some(fact)
+    }
+}
+
+fn destroyed_by(victor: &Party, deeds: &[Deed]) -> usize {
+    let mut destroyed = 0;
+    for clash in deeds.iter().filter_map(Deed::clash) {
+        for (party, enemy) in [(&clash.attacker, &clash.defender), (&clash.defender, &clash.attacker)] {
+            if party.wing == victor.wing {
+                destroyed += clash.gone(enemy).len();
             }
         }
-        let fact = Fact::of("unit_tally", &self.deeds[at].span).with("who", victor).with("destroyed", destroyed);
-        (destroyed > 1 && !self.cast.is_known(victor)).then_some(fact)
     }
+    destroyed
 }

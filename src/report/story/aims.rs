@@ -6,9 +6,9 @@ use super::Teller;
 use super::compass::compass;
 use super::fact::{Fact, FactValue, GoalTerm};
 use super::places::NamedSquare;
-use super::wording::{general, regiment, tidy};
+use super::wording::{Noun, general, regiment, tidy};
 use crate::engine::battle::{Arm, Edge, SideId, Square, Terrain, UnitId};
-use crate::engine::rules::script::{Check, Goal, Quota, ReadyRule, Reward, UnitSetKind, When};
+use crate::engine::rules::script::{Check, Goal, HowMany, Quota, ReadyRule, Reward, UnitSetKind, When};
 use crate::engine::rules::{Effect, Game};
 use crate::sorting::ColdSort;
 use crate::words::{Worded, listed};
@@ -100,6 +100,9 @@ impl<'t> Teller<'t> {
     fn task(&mut self, task: &Task) -> Fact {
         let goals = self.goals();
         let told = &task.goals[..task.goals.len().min(MOST_WAYS_IN_A_TASK)];
+        if let Some(fact) = self.simple_reward(task.side, task.reward, told) {
+            return fact;
+        }
         let mut ways = Vec::new();
         for (nth, &index) in told.iter().enumerate() {
             let terms = (0..goals[index].checks.len()).map(|check| GoalTerm { goal: index, check });
@@ -129,6 +132,29 @@ impl<'t> Teller<'t> {
             .tag("each", matches!(task.reward, Reward::PointsEach(_)))
             .tag("several", told.len() > 1)
             .tag("forfeit", points < 0)
+    }
+
+    /// Points for places held or for units destroyed, which can be said more shortly than by what had to be done.
+    fn simple_reward(&self, side: Option<SideId>, reward: Reward, told: &[usize]) -> Option<Fact> {
+        let worth = usize::try_from(reward.points()).ok().filter(|worth| *worth > 0 && self.prose.ours.is_none())?;
+        let is_for_each = matches!(reward, Reward::PointsEach(_));
+        let mut places = Vec::new();
+        for goal in told.iter().map(|index| &self.goals()[*index]) {
+            if !matches!(goal.when, When::AnyTurn | When::AtEnd) {
+                return None;
+            }
+            match &goal.checks[..] {
+                [Check::Holds { place, least: ..=1 }] if !is_for_each => {
+                    places.push(self.place_at_stake(&place.squares).name);
+                }
+                [Check::Destroys(Quota { how_many: HowMany::Number(1), units })]
+                    if is_for_each && told.len() == 1 && units.kind == UnitSetKind::Troops => {}
+                _ => return None,
+            }
+        }
+        let fact = Fact::new(if places.is_empty() { "reward_for_units" } else { "reward_for_places" });
+        let fact = fact.with("term", GoalTerm { goal: told[0], check: 0 }).maybe("side", side).with("worth", worth);
+        Some(fact.tag("several", places.len() > 1).with("places", Noun::place(listed(places, "and"))))
     }
 
     fn deadline(&mut self, index: usize) -> Option<String> {

@@ -146,9 +146,13 @@ impl<'t> Teller<'t> {
             return None;
         }
         let likeness = |it: &Clash| (it.kind, it.attacker.wing, it.defender.wing);
-        let so_far = self.deeds[..=at].iter().filter_map(Deed::clash);
-        let tries = so_far.filter(|it| likeness(it) == likeness(clash)).count();
-        (tries > 1).then_some(tries)
+        let is_alike = |earlier: &usize| self.deeds[*earlier].clash().is_some_and(|it| likeness(it) == likeness(clash));
+        match (0..at).filter(is_alike).collect::<Vec<_>>()[..] {
+            [] => None,
+            // "The second time" would send the reader looking for the first.
+            [first] if !self.plot.told.contains(&first) => None,
+            ref earlier => Some(earlier.len() + 1),
+        }
     }
 
     /// The party's senior general, if that is a name which the party does not go by already.

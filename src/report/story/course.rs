@@ -165,7 +165,7 @@ impl Teller<'_> {
         if let Some(clash) = deed.clash() {
             let has_bled = |side: SideId| deed.losses().iter().any(|it| self.cast.unit(it.unit).side == side);
             let unhurt = SideId::BOTH.into_iter().find(|side| !has_bled(*side));
-            if unhurt == Some(clash.attacker.side) {
+            if unhurt == Some(clash.attacker.side) && !clash.fell_back(&clash.attacker) {
                 fact = fact.with("side", clash.attacker.side);
             }
         }

@@ -51,8 +51,11 @@ impl Teller<'_> {
             .tag("marked", edge.abs() >= MARKED_EDGE);
         self.say(self.with_verdict(fact, lucky));
         if is_by_faces {
-            let average = |luck: Luck| luck.average().map(FactValue::Average);
-            self.say(about("luck_faces").maybe("average", average(ours)).maybe("other_average", average(theirs)));
+            let [average, other] = [ours, theirs].map(|luck| luck.average().unwrap_or_default());
+            let fact = about("luck_faces").tag("alike", format!("{average:.1}") == format!("{other:.1}"));
+            self.say(
+                fact.with("average", FactValue::Average(average)).with("other_average", FactValue::Average(other)),
+            );
         }
         let is_francesia = self.subject.chronicle.latest.scenario.rules.settings.combat == Combat::Viktory;
         self.against_par(about("luck_hits"), ours.hits, theirs.hits);

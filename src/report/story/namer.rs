@@ -84,8 +84,14 @@ impl<'n> Namer<'n> {
             _ if is_loss && units.len() > MOST_NAMES && named == 0 => several(units.len(), "unit"),
             _ => self.roll_call(units),
         };
-        // A regiment that has a name is plural by itself.
-        Noun::new(words, units.len() > 1 || named == units.len())
+        let is_plural = units.len() > 1 || self.is_plural_by_name(units[0]);
+        Noun::new(words, is_plural)
+    }
+
+    /// A regiment that has a name is plural, but a gun such as Long Meg is not.
+    fn is_plural_by_name(&self, id: UnitId) -> bool {
+        let is_one_gun = self.cast.arm(id) == Arm::Artillery && !self.name(id).ends_with('s');
+        self.cast.is_named(id) && !is_one_gun
     }
 
     /// `a regiment of militia`, `a militia regiment`, `another militia regiment`.
@@ -141,6 +147,7 @@ impl<'n> Namer<'n> {
     }
 
     /// In the forms `chief`, `target` and `guns`, a wing that is known by its general is `Hatch`, or has `Hatch's guns`.
+    /// In the form `praised`, the writer of a dispatch gives the credit to the troops.
     fn party(&mut self, party: &Party) -> Noun {
         let Some(label) = self.cast.label(party) else { return self.generals(&party.generals) };
         if is_pronoun(self.form)
@@ -152,8 +159,15 @@ impl<'n> Namer<'n> {
         let noun = match (self.form, chief) {
             ("chief", Some(chief)) => self.generals(&[*chief]),
             ("target", Some(chief)) if !self.is_writer(*chief) => self.generals(&[*chief]),
+            ("praised", Some(chief)) if self.is_writer(*chief) => {
+                Noun::new("the troops under my own command".to_owned(), true)
+            }
             ("guns", Some(chief)) => Noun::new(self.generals(&[*chief]).owned("", "guns"), true),
-            ("guns", None) => Noun::new(format!("the guns of {}", self.wing(party, label).subject), true),
+            ("guns", None) => match self.wing(party, label) {
+                // "The guns of the left of the Army of the North" is too much.
+                wing if wing.subject.contains(" of ") => wing,
+                wing => Noun::new(format!("the guns of {}", wing.subject), true),
+            },
             _ => self.wing(party, label),
         };
 
@@ -187,10 +201,21 @@ impl<'n> Namer<'n> {
         let owner = self.owner(founders);
         let kind = &cast.unit(party.troops[0]).kind;
         match label {
-            UnitLabel::Unit(unit) => Noun::new(wording::regiment(self.name(*unit)), true),
+            UnitLabel::Unit(unit) => Noun::new(wording::regiment(self.name(*unit)), self.is_plural_by_name(*unit)),
             UnitLabel::Led(general) if self.is_writer(*general) => Noun::new("my own wing".to_owned(), false),
             UnitLabel::Led(general) => self.led_wing(party, *general),
-            UnitLabel::Kind(adjective) => Noun::new(owner.owned(adjective, spoken(kind)), true),
+            UnitLabel::Kind(adjective) => {
+                let name = match &self.mentions.owner {
+                    Some((side, own)) if *side == party.side && own != "the" && !cast.is_allys(party.troops[0]) => {
+                        wording::tidy(&format!("{own} {adjective} {}", spoken(kind)))
+                    }
+                    _ => owner.troops(adjective, spoken(kind)),
+                };
+                Noun::new(name, true)
+            }
+            UnitLabel::Flank(hand) if owner.owned("", hand).contains(" of ") => {
+                Noun::new(owner.troops(&format!("{hand}-hand"), kind), true)
+            }
             UnitLabel::Flank(hand) => Noun::new(format!("the {kind} of {}", owner.owned("", hand)), true),
             UnitLabel::Part(part) => {
                 let name = match &self.mentions.owner {
@@ -215,7 +240,7 @@ impl<'n> Namer<'n> {
         // Where they are, or that they have only now been spoken of, says which are meant.
         let is_own_sides = self.is_owner_known(party) && !cast.is_allys(first);
         if last_of_its_sort.map_or(is_object && !is_own_sides, |last| last == party.wing) {
-            return Noun::new(owner.owned("", sort), true);
+            return Noun::new(owner.troops("", sort), true);
         }
         let body = if cast.by_wings { "body" } else { self.body(first) };
         let some = if is_own_sides { sort.to_owned() } else { owner.some(sort) };

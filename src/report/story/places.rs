@@ -163,6 +163,7 @@ impl Gazetteer {
         let has_own_bearing = name.contains("ern ") || name.contains(" in the ");
         Some(match mark.terrain {
             Some(Terrain::Hill) => format!("below {name}"),
+            Some(Terrain::Town) if mark.within == "on" => format!("below {name}"),
             Some(Terrain::Town | Terrain::Camp) => format!("outside {name}"),
             Some(Terrain::River | Terrain::Road) => format!("by {name}"),
             _ if has_own_bearing || !is_right_beside(next) => format!("near {name}"),

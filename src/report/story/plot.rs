@@ -87,6 +87,7 @@ impl Plot {
         plot.add_essentials(deeds, inputs);
         plot.add_arrivals(deeds, cast, inputs.first_turn);
         plot.add_fights_for_prizes(deeds);
+        plot.add_fights_that_emptied_objectives(deeds);
         plot.add_weightiest_clashes(deeds, cast, inputs.register);
         plot.add_junctions(deeds, cast);
         plot.add_chances(deeds, inputs.register);
@@ -213,6 +214,19 @@ impl Plot {
             };
             let is_for_it = |clash: &Clash| prize.squares.contains(&clash.defender.square) && !clash.is_withstood();
             if let Some(fight) = self.chief(deeds, |_, it| it.turn == deed.turn && it.clash().is_some_and(is_for_it)) {
+                self.told.insert(fight);
+            }
+        }
+    }
+
+    /// So does one that is walked into, if its holders had only just been driven out.
+    fn add_fights_that_emptied_objectives(&mut self, deeds: &[Deed]) {
+        for (at, deed) in deeds.iter().enumerate() {
+            let Act::Seizure { party, was_held: true } = &deed.act else { continue };
+            let is_last_there = |it: &Deed| it.clash().is_some_and(|clash| clash.defender.square == party.square);
+            let Some(fight) = deeds[..at].iter().rposition(is_last_there) else { continue };
+            let has_emptied_it = |clash: &Clash| clash.attacker.side == party.side && !clash.is_withstood();
+            if deeds[fight].turn + 1 >= deed.turn && deeds[fight].clash().is_some_and(has_emptied_it) {
                 self.told.insert(fight);
             }
         }
@@ -366,6 +380,10 @@ impl Plot {
                     // It is told as part of its fight.
                     Act::March { fights: true, .. } => false,
                     _ if deeds[at].is_standing_order() => false,
+                    // The taking of the square says that they marched there.
+                    Act::March { to, joined: None, .. } if deeds.get(at + 1).and_then(Deed::seized) == Some(to) => {
+                        false
+                    }
                     _ if every_turn => true,
                     Act::March { .. } => has_few_marches,
                     Act::Clash(_) => clashes.contains(&at),

@@ -1,6 +1,7 @@
 //! How a scenario's ways of winning stood at the end, and which of them decided it.
 
 use super::fact::{Fact, FactValue, GoalTerm};
+use super::voice::Register;
 use super::{Teller, side_with_more};
 use crate::engine::battle::{SideId, Square};
 use crate::engine::rules::script::{Check, Goal, Locality, Reward};
@@ -91,7 +92,7 @@ impl Teller<'_> {
                 .tag("sudden", verdict.close.is_none()),
         );
         let has_points = self.subject.chronicle.latest.scenario.script.has_points();
-        if has_points && !is_on_points {
+        if has_points && !is_on_points && self.is(Register::Plain) {
             self.score_after(self.last_turn());
         }
     }

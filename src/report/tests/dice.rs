@@ -232,6 +232,7 @@ impl Claim<'_> {
             "dice_shot" | "dice_peril" => {
                 self.has("exact") == matches!(self.fact.get("needed"), Some(FactValue::Count(6)))
             }
+            "luck_faces" if self.has("alike") => (self.log.average_die(RED) - self.log.average_die(BLUE)).abs() < 0.1,
             "luck" => self.is_luck_as_told(),
             _ => true,
         };

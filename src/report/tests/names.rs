@@ -26,7 +26,7 @@ fn awkwardly_named(preset: Preset, seed: usize) -> Sketch {
 #[test]
 fn awkward_names_have_their_articles_and_no_apostrophes() {
     let slips = "Nord's, Marches', Moselle's, Flanders', French's, Men's, Horse's, Army's, Own's, Earl of Mar's, \
-                 the The, Of the Horse, Nord army, Marches army";
+                 the The, Of the Horse, Nord army, Marches army, Nord left, Marches hands";
     for seed in 0..24 {
         let preset = Preset::ALL[seed / SIDES.len() % Preset::ALL.len()];
         let chronicle = fought(&awkwardly_named(preset, seed), seed as u64, None);

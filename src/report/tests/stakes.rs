@@ -249,6 +249,13 @@ impl Claim<'_> {
                     && self.has("forfeit") == (goal.reward.points() < 0)
                     && (self.fact.topic == "reward") == (goal.reward.points() != 0)
             }
+            "reward_for_places" | "reward_for_units" => {
+                let (goal, check) = self.term();
+                let is_for_each = matches!(goal.reward, Reward::PointsEach(_));
+                let is_for_units = self.fact.topic == "reward_for_units";
+                let is_its_check = if is_for_units { matches!(check, Check::Destroys(_)) } else { matches!(check, Check::Holds { .. }) };
+                is_its_check && is_for_each == is_for_units && (self.fact.get("side").is_none() || self.side() == goal.side)
+            }
             "task_by_default" => {
                 let mut goals = log.chronicle.latest.scenario.script.goals.iter();
                 goals.any(|it| it.side == self.side() && it.reward == Reward::Wins && it.checks == [Check::Always])

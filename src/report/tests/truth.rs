@@ -205,8 +205,13 @@ fn each_voice_tells_the_truth_under_any_mix_of_rules() {
     for seed in seeds() {
         told.extend(check(&mut renamed(Sketch::random(seed), ["Royalists", "Bluderia"]), seed));
     }
+    let field = Sketch::new(Preset::Squared, "3x3").ground("b2 objective");
+    let race = field.red("a3 foot; b3 foot; c3 foot").blue("a1 foot; b1 foot; c1 foot");
+    for seed in (0..60).step_by(3) {
+        told.extend(check(&mut renamed(race.clone(), ["Royalists", "Bluderia"]), seed));
+    }
     if seeds().count() >= 200 {
-        // These battles have no allies, and few kinds of change by hand or of ending.
+        // Battles made at random have no allies, and seldom or never come to these.
         let elsewhere =
             "allies edit_added edit_damaged edit_moved edit_seizure end_ruin end_secured plan_horse posting";
         let files = [
@@ -253,10 +258,11 @@ fn each_voice_tells_the_truth_of_any_scenario() {
     }
     if seeds().count() >= 200 {
         // A commander knows nothing of turns, points or special rules.
-        let not_in_a_dispatch = ["time_allowed", "hampered", "own_rule", "ruling", "awarded", "points_so_far"];
+        let not_in_a_dispatch =
+            "time_allowed hampered own_rule ruling awarded points_so_far reward_for_places reward_for_units";
         let mut untold = Vec::new();
         for topic in topics_in(include_str!("../story/phrases/scenario.toml")) {
-            let voices = if not_in_a_dispatch.contains(&topic.as_str()) { &VOICES[..2] } else { &VOICES };
+            let voices = if not_in_a_dispatch.split(' ').any(|it| it == topic) { &VOICES[..2] } else { &VOICES };
             for voice in voices.iter().filter(|voice| !told.contains(&(voice, &topic))) {
                 untold.push(format!("{voice}: {topic}"));
             }

@@ -67,7 +67,12 @@ impl HeardSentence {
             return;
         }
         let Some(referent) = Referent::of(value, cast) else { return };
-        if matches!(referent, Referent::Side(_)) && noun.form(form).split(' ').count() >= WORDS_IN_A_LONG_NAME {
+        let is_long = match referent {
+            Referent::Side(_) => noun.form(form).split(' ').count() >= WORDS_IN_A_LONG_NAME,
+            Referent::Wing(_) => noun.subject.contains(" of the "),
+            _ => false,
+        };
+        if is_long {
             self.long_names += 1;
         }
         self.subject.get_or_insert_with(|| referent.clone());

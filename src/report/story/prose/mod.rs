@@ -114,7 +114,7 @@ impl<'p> Prose<'p> {
         self.end_paragraph();
         for topic in std::mem::take(&mut self.unsaid) {
             self.blocks
-                .push(Block::Aside(format!("A sentence is missing above: boardless had no words for “{topic}”.")));
+                .push(Block::Aside(format!("A sentence is missing above: Boardless had no words for “{topic}”.")));
         }
         std::mem::take(&mut self.blocks)
     }
@@ -294,14 +294,17 @@ impl<'p> Prose<'p> {
     /// Whether the value is a place that need not be named again.
     fn is_stale(&self, value: &FactValue, phrase: &Phrase, fact: &Fact) -> bool {
         let FactValue::Place(spot) = value else { return false };
+        // "Gave up the hill to join the left below the hill" says it twice.
+        let is_bearing_from =
+            |slot| phrase.uses(slot) && fact.place(slot).is_some_and(|it| spot.name.ends_with(&it.name));
+        if is_bearing_from("from") || is_bearing_from("stance") {
+            return true;
+        }
         // Troops that the reader knows need no bearings from a landmark every time.
         if !spot.is_landmark && fact.tags.contains(&"known_whom") {
             return self.mentions.places.contains(&spot.name);
         }
-        // "Gave up the hill to join the left below the hill" says it twice.
-        let repeats_from =
-            fact.place("from").is_some_and(|from| phrase.uses("from") && spot.name.ends_with(&from.name));
-        repeats_from || self.mentions.place == spot.name
+        self.mentions.place == spot.name
     }
 
     fn words(&self, value: &FactValue, slot: &str, form: &str, filled: &mut FilledPhrase) -> String {

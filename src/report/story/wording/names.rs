@@ -12,19 +12,25 @@ const STATES: &str = "union confederacy confederation empire kingdom republic le
                       federation commonwealth principality electorate sultanate caliphate shogunate dynasty papacy \
                       maison royaume duche entente axis covenant resistance rebellion north south east west usa csa ussr uk";
 /// Adjectives that no rule would give, each after the names that have it.
-const ADJECTIVES: [(&str, &str); 22] = [
+const ADJECTIVES: [(&str, &str); 28] = [
     ("allies", "Allied"),
     ("britain", "British"),
+    ("celts", "Celtic"),
     ("confederacy", "Confederate"),
     ("denmark danes", "Danish"),
     ("dwarves dwarfs", "Dwarven"),
     ("elves", "Elven"),
     ("england", "English"),
     ("france", "French"),
+    ("franks", "Frankish"),
+    ("gaul gauls", "Gallic"),
     ("germany", "German"),
+    ("goths", "Gothic"),
     ("greece", "Greek"),
     ("holland netherlands", "Dutch"),
     ("ireland", "Irish"),
+    ("moors", "Moorish"),
+    ("picts", "Pictish"),
     ("poland poles", "Polish"),
     ("portugal", "Portuguese"),
     ("rome", "Roman"),
@@ -42,8 +48,10 @@ const ADJECTIVES: [(&str, &str); 22] = [
 pub enum Attribute {
     /// `Royalist`, `French`.
     Adjective(String),
-    /// `Potomac`, for the Army of the Potomac. It will do before troops, but not before a plan or an army.
+    /// `New Model`, `Flanders`. It will do before troops or a wing, but not before a plan or an army.
     Tag(String),
+    /// `Potomac`, for the Army of the Potomac. It will do only before a type of troops.
+    Seat(String),
     /// `the King's`, for the King's Men.
     Owner(String),
 }
@@ -131,6 +139,7 @@ pub fn with_the(name: &str, is_wanted: bool) -> String {
     let takes_the = match owner_in(name) {
         _ if is_ordinal(first) => true,
         _ if !is_latin || has_article || is_label(first) => false,
+        Some("States'" | "States’") => true,
         Some(owner) => is_titled(owner.trim_end_matches('s').trim_end_matches(['\'', '’'])),
         None => is_wanted,
     };
@@ -180,14 +189,15 @@ fn is_short(name: &str) -> bool {
 fn attribute_from_tail(tail: &str) -> Option<Attribute> {
     let articles = ["the ", "The ", "la ", "los ", "las ", "l'", "l’"];
     let tail = articles.iter().find_map(|article| tail.strip_prefix(article)).unwrap_or(tail);
-    if !is_short(tail) {
+    // "Corps of Observation", "Forces of Darkness".
+    if !is_short(tail) || has_ending(tail, "tion ness ance ence dom ty") {
         None
     } else if is_titled(tail) {
         Some(Attribute::Owner(format!("the {tail}'s")))
     } else if is_among(tail, "North South East West") {
-        Some(Attribute::Tag(format!("{tail}ern")))
+        Some(Attribute::Seat(format!("{tail}ern")))
     } else {
-        Some(Attribute::Tag(tail.to_owned()))
+        Some(Attribute::Seat(tail.to_owned()))
     }
 }
 
@@ -217,10 +227,15 @@ pub fn regiment(name: &str) -> String {
     let word = fold(name);
     let is_common = name.contains(' ')
         || is_plural(&word)
-        || is_among(&word, "guard lifeguard bodyguard vanguard rearguard militia garrison convoy baggage yeomanry");
+        || has_ending(&word, "guard garde")
+        || is_among(&word, "militia garrison convoy baggage yeomanry landwehr");
     // "IR 3 Knödel".
     let has_label = is_label(last_word(name)) || name.split(' ').nth(1).is_some_and(|it| it.parse::<u16>().is_ok());
-    with_the(name, is_common && !has_label)
+    // "Long Meg", "Old Granite".
+    let is_pet_name = is_among(first_word(name), "Old Long Big Little Mad Fat")
+        && !is_plural(&head(name))
+        && !is_among(&head(name), "guard foot horse regiment battalion brigade company battery legion band");
+    with_the(name, is_common && !has_label && !is_pet_name)
 }
 
 /// `Blackwood Forest` and `Little Snoring`, but `the River Tweed`, `the Old Mill` and `the Heights of Abraham`.
@@ -231,6 +246,9 @@ pub fn place(name: &str) -> String {
                   redoubt fort gate wall pass abbey inn barn house garden bank common green";
     let first = fold(first_word(name));
     let is_thing = is_among(&head(name), things);
+    if !is_thing && owner_in(name).is_some() && !name.starts_with("The ") {
+        return name.to_owned();
+    }
     let is_described = !name.contains(' ') || is_among(&first, adjectives) || name.contains(" of ");
     with_the(name, (is_thing && is_described) || (first == "river" && name.contains(' ')))
 }
@@ -251,6 +269,7 @@ mod tests {
         check(nation, "Bluderia, the Royalists, the French, Wales, the Army of the North, the Orcs, Русские, 蜀汉");
         check(nation, "the King's Men, Rupert's Army, the Armée du Nord, the Grande Armée, La Grande Armée, II Corps");
         check(nation, "the House of York, the 2nd Army, the Northmen, the Zulus, L'Armée d'Italie, Côte d'Or");
+        check(nation, "the States' Army, the Maison du Margrave, the Corps of Observation");
         assert_eq!(nation("The Blues"), "the Blues");
     }
 
@@ -260,13 +279,17 @@ mod tests {
         check(regiment, "Rupert's Horse, Prince Rupert's Horse, the Earl of Mar's Regiment, the Queen's Horse");
         check(regiment, "Battery A, B Troop, No. 2 Battery, Legio X, 3 Para, Bertha, La Marine, 虎豹骑");
         check(regiment, "the Régiment de Picardie, the Prince of Wales's Own, St John's Company");
-        check(regiment, "IR 3 Knödel, the Regiment von Sauerteig, the Duchess's Dragoons");
+        check(regiment, "IR 3 Knödel, the Regiment von Sauerteig, the Duchess's Dragoons, the Leibgarde");
+        check(regiment, "Long Meg, Old Granite, the Old Guard, the Old Buffs");
         assert_eq!(regiment("The Buffs"), "the Buffs");
     }
 
     #[test]
     fn a_place_takes_the_article_if_it_is_called_for_what_it_is() {
         check(place, "Blackwood Forest, the River Tweed, the Old Mill, the Windmill, the Heights of Abraham");
-        check(place, "Little Snoring, North Berwick, Miller's Ford, La Haye Sainte, the King's Wood, 赤壁");
+        check(
+            place,
+            "Little Snoring, North Berwick, Miller's Ford, La Haye Sainte, the King's Wood, King's Lynn, 赤壁",
+        );
     }
 }

@@ -1,6 +1,7 @@
 //! Someone or something, in each of the forms that a sentence may want.
 
 use super::names::{self, Attribute, head, is_army, is_people, is_plural, is_possessive, split_at_joint};
+use super::tidy;
 use crate::words::possessive;
 
 /// A longer name cannot carry an apostrophe.
@@ -103,19 +104,30 @@ impl Noun {
         }
     }
 
-    /// Some of its troops, with the adjective where English puts it: `the raw Royalist foot`, `Essex's raw foot`.
+    /// Something of its army's, with the adjective where English puts it: `the new Royalist commander`, `Essex's new
+    /// commander`, `the left of the Army of the Potomac`.
     pub fn owned(&self, adjective: &str, thing: &str) -> String {
-        let adjective = if adjective.is_empty() { String::new() } else { format!("{adjective} ") };
         match &self.attribute {
-            Some(Attribute::Adjective(people) | Attribute::Tag(people)) => format!("the {adjective}{people} {thing}"),
-            _ => self.possessing(&format!("{adjective}{thing}")),
+            Some(Attribute::Adjective(people) | Attribute::Tag(people)) => {
+                tidy(&format!("the {adjective} {people} {thing}"))
+            }
+            _ => self.possessing(&tidy(&format!("{adjective} {thing}"))),
+        }
+    }
+
+    /// The same, for a type of troops: `the raw Potomac foot`.
+    pub fn troops(&self, adjective: &str, kind: &str) -> String {
+        match &self.attribute {
+            Some(Attribute::Seat(seat)) => tidy(&format!("the {adjective} {seat} {kind}")),
+            _ => self.owned(adjective, kind),
         }
     }
 
     /// `Royalist foot`, `Essex's foot`: to follow "a regiment of".
     pub fn some(&self, thing: &str) -> String {
         match (&self.attribute, &self.possessive) {
-            (Some(Attribute::Adjective(owner) | Attribute::Tag(owner)), _) | (_, Some(owner)) => {
+            (Some(Attribute::Adjective(owner) | Attribute::Tag(owner) | Attribute::Seat(owner)), _)
+            | (_, Some(owner)) => {
                 format!("{owner} {thing}")
             }
             _ => format!("{thing} from {}", self.object),
@@ -126,7 +138,7 @@ impl Noun {
     pub fn is_awkward_as(&self, form: &str) -> bool {
         match form {
             "s" => self.possessive.is_none(),
-            "own" | "whose" => self.possessive.is_none() && self.attribute.is_none(),
+            "own" | "whose" => self.possessive.is_none() && !matches!(self.attribute, Some(Attribute::Adjective(_))),
             _ => false,
         }
     }
@@ -188,13 +200,16 @@ mod tests {
             ("2nd Army", "the 2nd Army's plan; the 2nd Army's foot; the 2nd Army"),
             ("魏军", "魏军's plan; the 魏军 foot; 魏军"),
         ] {
-            assert_eq!(["s plan", "own foot", "army"].map(|form| Noun::nation(name).form(form)).join("; "), said);
+            let noun = Noun::nation(name);
+            assert_eq!([noun.form("s plan"), noun.troops("", "foot"), noun.form("army")].join("; "), said);
         }
+        assert_eq!(Noun::nation("Armée du Nord").form("own left"), "the left of the Armée du Nord");
+        assert_eq!(Noun::nation("Corps of Observation").some("foot"), "foot from the Corps of Observation");
     }
 
     #[test]
     fn two_armies_never_share_a_short_name() {
-        let foot = |name, other| Noun::nation_beside(name, other).form("own foot");
+        let foot = |name, other| Noun::nation_beside(name, other).troops("", "foot");
         assert_eq!(foot("Army of Naples", "Rebels of Naples"), "the foot of the Army of Naples");
         assert_eq!(foot("Army of England", "England"), "the foot of the Army of England");
         assert_eq!(foot("Army of Naples", "England"), "the Naples foot");

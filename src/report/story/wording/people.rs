@@ -8,11 +8,11 @@ const RANKS: &str = "general gen generale lieutenant lt major maj brigadier brig
                      marechal field feldmarschall admiral commodore commandant sergeant";
 /// Those who go by the name of their seat, as the Earl of Mar is Mar.
 const PEERS: &str = "duke duchess duc duque herzog marquis marquess marques earl count countess comte conde graf \
-                     viscount vicomte baron chevalier";
+                     viscount vicomte baron chevalier marquise marchioness comtesse duchesse baroness";
 /// Titles that are also surnames.
 const STYLES: &str = "king queen prince princess lord lady bishop abbot khan master chief knight pope";
 const OFFICES: &str = "emperor empress tsar czar kaiser sultan shah pharaoh shogun caliph emir rajah nawab vizier \
-                       archduke elector margrave landgrave dauphin regent viceroy governor protector pretender \
+                       archduke margravine prinz furst principe elector margrave landgrave dauphin regent viceroy governor protector pretender \
                        president commander constable warden sheriff archbishop cardinal consul warlord people";
 const EPITHETS: &str = "grand high great crown old young black red white iron dark in";
 
@@ -60,7 +60,9 @@ pub fn general(name: &str) -> String {
     let may_be_surname = [STYLES, PEERS, "major marshal"].iter().any(|titles| is_among(&fold(rest), titles));
     if is_titled(rest) && !may_be_surname {
         return match rest.split_once(" of ") {
-            Some((office, army)) if is_army(army) => with_the(&format!("{office} of {}", nation(army)), true),
+            Some((office, army)) if is_army(army) || split_at_joint(army).is_some() => {
+                with_the(&format!("{office} of {}", nation(army)), true)
+            }
             _ => with_the(rest, true),
         };
     }
@@ -110,6 +112,7 @@ mod tests {
             ["The Duke of York", "the Duke of York", "York"],
             ["General Earl of Mar", "the Earl of Mar", "Mar"],
             ["Comte d'Artois", "the Comte d'Artois", "Artois"],
+            ["Marquise de Brie", "the Marquise de Brie", "Brie"],
             ["Prince of Orange", "the Prince of Orange", "the Prince of Orange"],
             ["William of Orange", "William of Orange", "William of Orange"],
             ["General of the Horse", "the General of the Horse", "the General of the Horse"],
