@@ -74,7 +74,7 @@ pub struct ReportSubject<'b> {
     preset: Preset,
     commanders: PerSide<Commander>,
     scenery: Scenery,
-    /// Its place in a campaign, if it is written up as part of one.
+    /// Its place in a campaign, or as much of that as its own workbook says.
     context: Option<CampaignContext>,
 }
 
@@ -89,7 +89,7 @@ impl<'b> ReportSubject<'b> {
             preset: *preset,
             commanders: *commanders,
             scenery: Scenery::of(battle),
-            context: None,
+            context: battle.reading.terms.fought_for.as_deref().map(CampaignContext::of_prize),
         }
     }
 

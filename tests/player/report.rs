@@ -286,12 +286,12 @@ fn a_chronicle_uses_the_players_own_columns_and_a_battle_knows_its_place_in_it()
     assert!(parts.map(|part| post.find(part).unwrap_or_else(|| panic!("{part}: {post}"))).is_sorted(), "{post}");
     let battle = text(&desk, "out/02-second-ford/report.md");
     let parts = [
-        "second action of the campaign",
+        "second and last battle of the campaign",
         "Corve",
         "Autumn 1750",
         "the Ford",
         "wet Sunday",
-        "commanding for the Tories",
+        "your obedient servant",
         "## What followed",
     ];
     assert_says(&battle, &parts);

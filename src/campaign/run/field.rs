@@ -134,6 +134,18 @@ impl Campaign<'_> {
         }
     }
 
+    /// What a battle is fought for, so that its workbook can say so away from the campaign.
+    fn prize_of(&self, fixture: &Fixture) -> Option<String> {
+        if let (Some(theatre), Some(site)) = (&self.setup.theatre, &fixture.site) {
+            let province = &theatre.land[theatre.land.find(&site.province)?];
+            let name = province.name.strip_prefix("The ").map_or(province.name.clone(), |rest| format!("the {rest}"));
+            let kind = if province.is_fortress { "fortress" } else { "province" };
+            return Some(format!("the {kind} of {name}, in {}", self.setup.settings.date(site.season.into())));
+        }
+        let stake = fixture.listed.and_then(|_| self.annotations().of_battle(&fixture.name).stake);
+        stake.or_else(|| self.state.politics().map(|_| "the goodwill of the country".to_owned()))
+    }
+
     pub(super) fn find_field(&self, field: &str) -> Option<FileName> {
         let field = if cfg!(windows) { field.to_owned() } else { field.replace('\\', "/") };
         let names = ["", ".xlsx", ".xlsm"].map(|extension| format!("{field}{extension}"));
@@ -192,7 +204,7 @@ impl Campaign<'_> {
         let rules = ground.scenario.rules_for(&setup, &reading.rules);
         let side_meant = |name: &str| ground.scenario.side_meant(name, &setup);
         let bytes = reading.redeploy(&setup, &rules, &side_meant, commanders, origin).map_err(failed)?;
-        let bytes = with_rules(bytes, &reading, meeting, origin).map_err(failed)?;
+        let bytes = with_rules(bytes, &reading, meeting, self.prize_of(fixture), origin).map_err(failed)?;
         let options = BattleOptions { set: Vec::new(), restart: false, ..self.options_for(fixture) };
         let battle = WorkbookBattle::open(bytes, &(&file_name).into(), &options).map_err(failed)?;
 
@@ -256,12 +268,14 @@ fn with_rules(
     bytes: Vec<u8>,
     reading: &WorkbookReading,
     meeting: &Meeting,
+    prize: Option<String>,
     origin: FieldOrigin,
 ) -> Result<Vec<u8>, Error> {
     let book = Book::from_bytes(bytes)?;
     let terms = &reading.terms;
     let extras = [
         (WorkbookSetting::Title, Some(meeting.name.clone())),
+        (WorkbookSetting::FoughtFor, prize),
         (WorkbookSetting::Seed, Some(meeting.seed.to_string())),
         (WorkbookSetting::TurnsPerRun, terms.turns_per_run.map(|turns| turns.to_string())),
         (WorkbookSetting::DragOrders, terms.drag_orders.then(|| "yes".to_owned())),

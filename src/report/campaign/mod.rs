@@ -57,10 +57,15 @@ pub fn write_campaign(
     let war_pictures = WarPictures::of(saga, None);
     for wanted in war_pictures.wanted() {
         let Some((stem, picture)) = war_pictures.draw(wanted) else { continue };
-        let format = picture.lightest_format();
-        add(&format!("{stem}.{format}"), &picture.bytes(format)?)?;
-        add(&format!("{stem}.{}", ImageFormat::Svg), &picture.bytes(ImageFormat::Svg)?)?;
-        material.pictures.insert(wanted, format!("{stem}.{format}"));
+        let shown = picture.lightest_format();
+        let mut formats = vec![shown];
+        if options.outlet.is_none() {
+            formats.extend([ImageFormat::Png, ImageFormat::Svg].into_iter().filter(|format| *format != shown));
+        }
+        for format in formats {
+            add(&format!("{stem}.{format}"), &picture.bytes(format)?)?;
+        }
+        material.pictures.insert(wanted, format!("{stem}.{shown}"));
     }
     for (name, table) in campaign.tables(dir) {
         add(name, &table.to_csv(options.separator))?;

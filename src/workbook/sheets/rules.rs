@@ -57,6 +57,7 @@ worded! {
         Board = "board",
         Grid = "grid",
         Cells = "cells",
+        FoughtFor = "fought_for",
     }
 }
 
@@ -65,6 +66,9 @@ impl WorkbookSetting {
         match self {
             Self::Preset => "The published rules to start from.",
             Self::Title => "The battle's name in logs and write-ups. If empty, the file's name.",
+            Self::FoughtFor => {
+                "What is at stake, such as the road to Paris, for the write-up. A campaign that is at hand says so itself."
+            }
             Self::Seed => "The same number gives the same dice. If empty, one is drawn.",
             Self::TurnsPerRun => "Stop and save after this many turns. If empty, fight to the end.",
             Self::DragOrders => {
@@ -99,6 +103,7 @@ pub struct Terms {
     /// The edition of a battle or campaign that is under way, which holds unless another is given.
     begun_under: Option<RulesEdition>,
     pub title: Option<String>,
+    pub fought_for: Option<String>,
     pub seed: Option<u64>,
     pub turns_per_run: Option<u16>,
     pub drag_orders: bool,
@@ -246,6 +251,7 @@ impl Terms {
         match setting {
             WorkbookSetting::Preset => self.preset = Preset::read(text)?,
             WorkbookSetting::Title => self.title = Some(super::name(text)?),
+            WorkbookSetting::FoughtFor => self.fought_for = Some(text.to_owned()),
             WorkbookSetting::Seed => self.seed = Some(read_seed(text)?),
             WorkbookSetting::TurnsPerRun if fold(text) == "all" => {}
             WorkbookSetting::TurnsPerRun => self.turns_per_run = Some(number(text, 1, MOST_TURNS.into())?),
@@ -372,6 +378,7 @@ pub fn rules_sheet(preset: Preset, settings: &Settings, extras: &[(&str, String)
             WorkbookSetting::Preset => (preset.word(), owned(Preset::words())),
             WorkbookSetting::DragOrders => (Switch::No.word(), owned(Switch::words())),
             WorkbookSetting::Cells => ("", owned(Cells::words())),
+            WorkbookSetting::FoughtFor if given(setting.word()).is_none() => continue,
             _ => ("", Vec::new()),
         };
         let name = setting.word();

@@ -81,7 +81,8 @@ fn a_unit_that_is_borrowed_or_renamed_in_a_battle_reaches_the_roster() {
 #[test]
 fn a_renamed_realm_has_its_past() {
     let story = chronicle(&case("realm-renamed"));
-    assert!(story.contains("Empire took Birch") && !story.contains("North"), "{story}");
+    assert!(story.contains("Birch") && story.contains("| Empire | 1 | 2 |"), "{story}");
+    assert!(!story.contains("North") && !story.contains("passed to"), "{story}");
 }
 
 #[test]

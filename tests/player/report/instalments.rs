@@ -108,9 +108,14 @@ fn a_battle_that_is_written_up_alone_says_what_it_was_fought_for() {
     assert_says(&waiting, &purpose);
     assert!(!waiting.contains("What followed"), "{waiting}");
 
-    let counted = alone(&desk.json("campaign war.xlsx --in-place --finish --seasons 1")["battles"][0]);
+    let fought = &desk.json("campaign war.xlsx --in-place --finish --seasons 1")["battles"][0];
+    let counted = alone(fought);
     assert_says(&counted, &purpose);
     assert_says(&counted, &["## What followed", "had taken Birch"]);
+
+    std::fs::copy(desk.path(fought["file"].as_str().unwrap()), desk.path("sent.xlsx")).unwrap();
+    let sent = alone(&serde_json::json!({ "file": "sent.xlsx" }));
+    assert_says(&sent, &["The battle was fought for the province of Birch, in spring 1757."]);
 }
 
 #[test]

@@ -172,7 +172,10 @@ impl Chronicler<'_> {
             return;
         }
         let mut by_owner: Vec<(Option<usize>, Vec<usize>)> = Vec::new();
-        for (province, owner) in &map.seasons[number - 1].ceded {
+        // Old books have a renamed realm's provinces as ceded to it.
+        let earlier = map.owners_after(number - 1);
+        let ceded = map.seasons[number - 1].ceded.iter();
+        for (province, owner) in ceded.filter(|(province, owner)| earlier.get(province) != owner.as_ref()) {
             let Some(province) = theatre.land.find(province) else { continue };
             let owner = owner.as_ref().and_then(|owner| theatre.realms.find(owner));
             match by_owner.iter_mut().find(|(other, _)| *other == owner) {

@@ -67,11 +67,10 @@ impl SeasonStart<'_> {
         if are_friends(theatre, owner, realm) {
             let is_threat =
                 |other: &March| other.goal() == march.to && theatre.realms.find(&other.realm).is_some_and(is_enemy);
-            return match self.position.sieges.iter().any(|siege| siege.province == goal) {
-                true => MarchAim::Relieve,
-                false if self.season.marches.iter().any(is_threat) => MarchAim::Defend,
-                false => MarchAim::Move,
-            };
+            if self.position.sieges.iter().any(|siege| siege.province == goal) {
+                return MarchAim::Relieve;
+            }
+            return if self.season.marches.iter().any(is_threat) { MarchAim::Defend } else { MarchAim::Move };
         }
         match owner {
             _ if self.position.sieges.iter().any(|it| it.province == goal && !is_enemy(it.realm)) => MarchAim::Besiege,
@@ -149,7 +148,7 @@ impl Chronicler<'_> {
             };
             let fact = Fact::new("march")
                 .with("realm", named(start.theatre, realm))
-                .with("army", saga.army(&march.army))
+                .with("army", saga.army_of(&march.army, &march.realm))
                 .with("province", province)
                 .maybe("owner", owner.filter(|_| names_owner).map(|owner| named(start.theatre, owner)));
             clauses.push(self.prose.phrase(fact.tag(aim.tag(), true)));
@@ -189,7 +188,7 @@ impl Chronicler<'_> {
             if !fortresses.is_empty() {
                 self.prose.say(about("siege_kept_up").with("provinces", self.fortresses(theatre, &fortresses, realm)));
             } else if let Some(march) = start.season.marches.iter().find(is_lender) {
-                let fact = about("realm_supported").with("army", self.saga.army(&march.army));
+                let fact = about("realm_supported").with("army", self.saga.army_of(&march.army, &march.realm));
                 self.prose.say(fact.with("other_army", self.saga.army(&march.to)));
             } else {
                 idle.push(named(theatre, realm));

@@ -137,9 +137,10 @@ impl Chronicler<'_> {
         let is_from_own = capital_of.is_some_and(|capital_of| are_friends(theatre, loser, capital_of));
         // Whose capital it is matters only if that realm has lost it or got it back.
         let tells_capital = is_freed || is_from_own;
-        let province = match tells_capital {
-            true => self.saga.province_in_full(name, Some(realm)),
-            false => self.saga.province(name, Some(realm)),
+        let province = if tells_capital {
+            self.saga.province_in_full(name, Some(realm))
+        } else {
+            self.saga.province(name, Some(realm))
         };
         let fact = Fact::new("stronghold_taken")
             .with("realm", named(theatre, realm))

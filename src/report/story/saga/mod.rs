@@ -52,6 +52,13 @@ pub struct CampaignContext {
     pub pasts: BTreeMap<UnitId, PastFeat>,
 }
 
+impl CampaignContext {
+    /// For a battle that knows only what it was fought for.
+    pub fn of_prize(prize: &str) -> Self {
+        Self { before: vec![stake_fact("fought_for", prize.trim_end_matches('.'))], ..Self::default() }
+    }
+}
+
 impl<'c> Saga<'c> {
     pub fn of(campaign: &'c Campaign<'c>) -> Self {
         Self { campaign, annotations: campaign.annotations(), battle_names: names::of_battles(campaign) }

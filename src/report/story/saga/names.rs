@@ -74,6 +74,20 @@ pub fn mid_sentence(title: &str) -> String {
     }
 }
 
+/// To follow "a battle of". A title that is no name for a war, such as a file's, will not do there.
+pub fn campaign_name(title: &str) -> String {
+    let title = mid_sentence(title);
+    let kinds = ["war", "campaign", "revolution", "rebellion", "revolt", "rising", "crusade", "invasion"];
+    let is_a_war = title.contains(' ') && title.split(' ').any(|word| kinds.iter().any(|kind| same(word, kind)));
+    if title.starts_with("the ") || (is_a_war && title.contains(['\'', '’'])) {
+        title
+    } else if is_a_war {
+        format!("the {title}")
+    } else {
+        "the campaign".to_owned()
+    }
+}
+
 pub fn realm(name: &str) -> Noun {
     Noun::nation(&tidy(name))
 }
@@ -103,6 +117,15 @@ impl Saga<'_> {
         let is_realms = self.map().is_some_and(|(theatre, _)| theatre.realms.find(name).is_some());
         let noun = Noun::nation(&tidy(name));
         if is_realms { Noun::new(format!("the army of {}", noun.subject), false) } else { noun }
+    }
+
+    /// In a sentence whose subject is its realm.
+    pub fn army_of(&self, name: &str, own_realm: &str) -> Noun {
+        if name == own_realm {
+            Noun::new(format!("{} army", realm(name).form("their")), false)
+        } else {
+            self.army(name)
+        }
     }
 
     /// The realm that has the same name as a province, and whose capital that is.
@@ -154,5 +177,18 @@ impl Saga<'_> {
     pub fn units(&self, numbers: &[u32], kind: &str) -> Noun {
         let units = self.campaign.state.units.iter().filter(|unit| numbers.contains(&unit.number));
         listing(units.map(|unit| if unit.is_general() { officer(&unit.name) } else { troops(&unit.name) }), kind)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_campaign_is_named_in_a_sentence_only_by_a_title_that_can_stand_there() {
+        let titles =
+            ["The Long Grudge", "Grayrock Revolution", "War of the Oaks", "King Otto's War", "war", "my-game 2"];
+        let said = "the Long Grudge, the Grayrock Revolution, the War of the Oaks, King Otto's War, the campaign, the campaign";
+        assert_eq!(titles.map(campaign_name).join(", "), said);
     }
 }

@@ -1,6 +1,6 @@
 //! How a battle came about, and what it was fought for.
 
-use super::names::{mid_sentence, realm};
+use super::names::{campaign_name, mid_sentence, realm};
 use super::{ArmyResult, CampaignSoFar, Framing, RecordEntry, run_of};
 use crate::campaign::{ATTACKER, DEFENDER, DepartureCause};
 use crate::engine::battle::{Fate, PerSide, SideId};
@@ -48,7 +48,7 @@ impl CampaignSoFar<'_> {
             fact = fact.with_required("date", self.saga.date(site.season.into()));
         }
         fact.with("number", self.index + 1)
-            .with("campaign", mid_sentence(&self.saga.campaign.title))
+            .with("campaign", campaign_name(&self.saga.campaign.title))
             .tag("closing", self.is_last_fixture() && self.index > 0)
     }
 

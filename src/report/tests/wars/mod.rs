@@ -211,7 +211,9 @@ fn each_voice_tells_the_truth_of_any_campaign() {
     assert!(untrue.is_empty(), "{untrue:?}");
 
     // These need a battle that was really fought, and are checked with its memories.
-    told.extend(["crux", "veterans", "epitaph", "heading_sequel_campaign", "heading_rolls"]);
+    told.extend(["crux", "veterans", "epitaph"]);
+    // These only bring in the player's own words or a battle's story, and the program's tests have them.
+    told.extend(["fought_for", "heading_rolls", "heading_sequel_campaign"]);
     for file in [include_str!("../../story/phrases/campaign.toml"), include_str!("../../story/phrases/war.toml")] {
         let phrases: BTreeMap<String, Vec<String>> = toml::from_str(file).unwrap();
         let untold: Vec<&String> = phrases.keys().filter(|topic| !told.contains(topic.as_str())).collect();
