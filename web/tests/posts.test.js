@@ -13,7 +13,7 @@ inBrowsers((test) => {
     await player.press("Play the season");
     await player.press("Play the season");
     await player.press("Write-up");
-    await player.sees("The end of season 2", ".story");
+    await player.sees("The end of autumn 1757", ".story");
     await player.fill("A note of your own", "Played on a wet Sunday.");
     await player.sees("wet Sunday", ".story");
     await player.inspect("season-post");
@@ -28,7 +28,7 @@ inBrowsers((test) => {
     player.program(["report", workbook, "--season", "2", "-o", "post"]);
     assertZipIs(player, zip, "post");
 
-    await player.fill("A post on", "Season 1: spring of year 1");
+    await player.fill("A post on", "Spring 1757");
     await player.sees("went to war", ".story");
     assert.doesNotMatch(await player.text(".story"), /wet Sunday/);
   });
