@@ -4,8 +4,15 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::engine::rules::mix;
 
-/// The seeds that we make are below this, because spreadsheets round long numbers.
+/// The seeds that we usually make are below this, because spreadsheets round long numbers.
 pub const SEED_LIMIT: u64 = 1_000_000_000;
+
+/// For a game by email, out of two fresh seeds. A player could try every one of nine digits against the results that he
+/// has seen. This has 15, which is as many as a spreadsheet keeps.
+pub fn long_seed([first, second]: [u64; 2]) -> u64 {
+    const LEAST: u64 = 100_000_000_000_000;
+    LEAST + (first % SEED_LIMIT * SEED_LIMIT + second % SEED_LIMIT) % (9 * LEAST)
+}
 
 /// FNV-1a. Saved campaigns and batches depend on it.
 pub fn hash(bytes: impl IntoIterator<Item = u8>) -> u64 {

@@ -45,7 +45,7 @@ pub use destination::{Destination, ExtraOutputs, SavedWorkbook};
 #[cfg(any(test, feature = "page"))]
 pub use draft::DraftView;
 pub use field::{FieldView, SquareView};
-pub use mail::{Briefs, MailView, MailedPlayer, Replies};
+pub use mail::{Briefs, MailView, MailedPlayer, Replies, is_brief};
 pub use memory::MemoryStore;
 #[cfg(any(test, feature = "page"))]
 pub use new_battle::{BattleStart, NewBattle, NewBattleChoices};
@@ -64,6 +64,7 @@ pub use crate::engine::rules::Preset;
 pub use crate::file_name::{FileName, TURN};
 pub use crate::problem::{Asked, Error, Problem};
 pub use crate::report::{Format, ImageFormat, Instalment, Outlet, Voice, WriteUpOptions};
+pub use crate::seeds::long_seed;
 pub use crate::store::{Overwrite, Store};
 pub use crate::words::{Worded, counted, is_control, listed, printable, whole_number};
 pub use crate::workbook::board::{Hue, Medium};

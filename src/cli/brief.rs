@@ -5,10 +5,10 @@ use super::console::{self, quoted};
 use super::flags::{FightingFlags, JsonFlag};
 use super::progress::meanwhile;
 use crate::app::{
-    Briefs, Error, FileName, MailView, MailedPlayer, OpenBattle, OpenCampaign, Overwrite, Problem, Replies, Store,
-    listed,
+    BattleOptions, Briefs, Error, FileName, MailView, MailedPlayer, OpenBattle, OpenCampaign, Overwrite, Problem,
+    Replies, Store, listed, long_seed,
 };
-use crate::native::Disk;
+use crate::native::{Disk, draw_seed};
 
 #[derive(Debug, clap::Args)]
 pub struct BriefArgs {
@@ -54,6 +54,14 @@ struct WrittenBriefs<'w> {
 impl ReplyFlags {
     pub fn are_given(&self) -> bool {
         !self.orders.is_empty() || self.go_on
+    }
+
+    /// A game that is begun by replies, and has no seed yet, gets a long one.
+    pub fn for_game(&self, mut options: BattleOptions) -> BattleOptions {
+        if self.are_given() {
+            options.fresh_seed = long_seed([options.fresh_seed, draw_seed()]);
+        }
+        options
     }
 
     /// `None` if neither flag is given.

@@ -52,7 +52,7 @@ pub struct CampaignArgs {
 }
 
 pub fn run(args: CampaignArgs) -> Done {
-    let options = args.fighting.options();
+    let options = args.replies.for_game(args.fighting.options());
     let names_a_board = options.sheet.is_some() || options.board.is_some() || options.grid.is_some();
     if names_a_board {
         return Err(CommandFailure::Call(

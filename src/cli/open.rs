@@ -5,7 +5,7 @@ use std::path::Path;
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::{Done, console};
-use crate::app::{BattleOptions, BattleReading, Error, FileName, OpenCampaign, Overwrite, Store};
+use crate::app::{BattleOptions, BattleReading, Error, FileName, OpenCampaign, Overwrite, Store, is_brief};
 use crate::native::Disk;
 
 const SNAP_BROWSERS: [&str; 5] = ["firefox", "chromium", "brave", "opera", "vivaldi"];
@@ -75,7 +75,7 @@ fn files_of(file: &FileName) -> Result<Vec<(String, Vec<u8>)>, Error> {
         if let Ok(campaign) = OpenCampaign::open(&Disk, file, &BattleOptions::default()) {
             names.extend(campaign.linked_workbooks().iter().map(|name| Disk.whole(name)));
         }
-    } else {
+    } else if !is_brief(bytes.clone()) {
         BattleReading::open(bytes, file, &BattleOptions::default())?;
     }
     let top = shared_folder(&names);

@@ -76,7 +76,7 @@ impl ResolveArgs {
 }
 
 pub fn run(ResolveCall { args, report, replies }: ResolveCall) -> Done {
-    let options = args.options();
+    let options = replies.for_game(args.options());
     let mut battle = meanwhile("Reading", || OpenBattle::load(&Disk, &args.file, &options))?;
     let mut replies_told = Vec::new();
     if let Some(given) = replies.replies()? {

@@ -86,6 +86,7 @@ pub fn war_scene(campaign: &Campaign, theatre: &Theatre, sight: &RealmSight, kno
     scene.sieges.retain(|place| sight.seen[*place]);
     scene.arrows = moves.arrows;
     scene.armies.clone_from(&sight.armies);
+    scene.unseen = (0..sight.seen.len()).filter(|place| !sight.seen[*place]).collect();
     scene.rough_but_for = sight.is_foggy.then_some(sight.realm);
     scene
 }
@@ -104,7 +105,8 @@ pub fn story_for_brief(battle: &WorkbookBattle, title: &str) -> Vec<String> {
     let subject = ReportSubject { title, notes: &[], ..ReportSubject::of(battle) };
     let options = WriteUpOptions { dice_notes: false, ..WriteUpOptions::default() };
     let mut paragraphs = Vec::new();
-    for block in story::tell(&subject, &options, None, &ChancesByTurn::default()).document.blocks {
+    let story = story::tell(&subject, &options, None, &ChancesByTurn::default());
+    for block in story.document.blocks.into_iter().take(story.appendix) {
         match block {
             Block::Paragraph(text) => paragraphs.push(text),
             Block::List(items) => paragraphs.extend(items),

@@ -30,6 +30,9 @@ fn a_battle_is_briefed_answered_and_briefed_again() {
 
     answer(&desk, "post/Red.xlsx", "Orders", "all|b1||take");
     assert_says(&desk.refused("brief a.xlsx -o post"), &["Red.xlsx", "may be a reply"]);
+    assert_eq!(desk.json("resolve a.xlsx --orders post/Red.xlsx --go-on -o drawn.xlsx")["seed"].to_string().len(), 15);
+    desk.ok("verify drawn.xlsx");
+    desk.ok("open post/Red.xlsx -o page.html");
     let ran = desk.ok("resolve a.xlsx --orders post/Red.xlsx --seed 3 -o b.xlsx");
     assert_says(&ran.out, &["Red gives 1 new order", "No reply has been taken from Blue", "The battle waits for Blue"]);
     assert_eq!(desk.bytes("a.xlsx"), before);
@@ -59,6 +62,8 @@ fn a_war_waits_for_those_who_have_yet_to_answer_unless_told_to_go_on() {
     let ran = desk.ok("campaign war.xlsx --orders replies --in-place");
     assert_says(&ran.out, &["Gray gives 1 order", "Yet to answer: Blue", "--go-on"]);
     assert_says(&desk.refused("campaign war.xlsx --orders replies"), &["from Bob.xlsx", "second reply"]);
-    let war = desk.json("campaign war.xlsx --go-on --in-place")["war"].clone();
+    let told = desk.json("campaign war.xlsx --go-on --in-place");
+    assert_eq!(told["seed"].to_string().len(), 15);
+    let war = &told["war"];
     assert_eq!((&war["season"], &war["owners"]["Moor"]), (&1.into(), &"Gray".into()));
 }

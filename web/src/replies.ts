@@ -1,11 +1,16 @@
 // Files that are dropped on the page: the players' replies to the game that is open, or else something to open.
 
 import type { Arrival } from "./files";
-import { session } from "./session";
+import { freshSeed, session } from "./session";
+import type { MailStep, Request } from "./views";
+
+export function mailRequest(step: MailStep): Request {
+  return { ask: "mail", step, seeds: [freshSeed(), freshSeed()] };
+}
 
 /** All are taken, or none. What is refused may have been meant for opening. */
 export async function takeReplies(arrival: Arrival): Promise<void> {
-  if (await session.change({ ask: "mail", step: "take_replies" }, arrival.files)) {
+  if (await session.change(mailRequest("take_replies"), arrival.files)) {
     session.draft({ isUmpiring: true });
     return;
   }

@@ -38,7 +38,10 @@ impl OpenBattle {
     /// Gives a line for each who was done without.
     pub fn fight_without_replies(&mut self, turns: Option<u16>) -> Vec<String> {
         let mail = BattleMail::of(&self.battle);
-        let is_silent = |player: &usize| !mail.correspondence.has_answered(*player);
+        // A reply with no order that can be done is as good as none.
+        let awaited = mail.awaited();
+        let is_silent =
+            |player: &usize| !mail.correspondence.has_answered(*player) || awaited == Some(mail.sides[*player]);
         let mut silent: Vec<SideId> =
             (0..mail.sides.len()).filter(is_silent).map(|player| mail.sides[player]).collect();
         let last_turn = turns.map(|turns| self.battle.turn().saturating_add(turns));
@@ -53,7 +56,7 @@ impl OpenBattle {
             if let Some(options) = awaited.filter(|options| silent.contains(&options.side)) {
                 let side = options.side;
                 let name = &options.setup.sides[side].name;
-                lines.push(format!("{name} has not answered, so its general plays turn {} for it.", options.turn));
+                lines.push(format!("{name} has given no orders, so its general plays turn {} for it.", options.turn));
                 silent.retain(|other| *other != side);
                 self.battle.commanders[side] = STAND_IN;
                 stands_in = true;

@@ -10,6 +10,7 @@ use crate::batch::is_other_spreadsheet;
 use crate::problem::{Fix, Location};
 use crate::store::FileKind;
 use crate::workbook::mail::{Correspondence, ReplyFile};
+use crate::xlsx::Book;
 
 view! {
     /// How the umpire stands with his players.
@@ -41,6 +42,11 @@ pub struct Briefs {
 #[derive(Default)]
 pub struct Replies {
     files: Vec<ReplyFile>,
+}
+
+/// Whether the bytes are a player's brief.
+pub fn is_brief(bytes: Vec<u8>) -> bool {
+    Book::from_bytes(bytes).is_ok_and(|book| crate::workbook::mail::is_brief(&book))
 }
 
 impl MailView {

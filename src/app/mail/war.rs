@@ -218,7 +218,7 @@ impl RealmBrief<'_> {
         ]
     }
 
-    /// A line for each realm, with the armies of its that are seen.
+    /// A line for each realm, with those of its armies that are seen.
     fn standings(&self) -> Vec<String> {
         let Theatre { land, realms, .. } = self.theatre;
         let holdings = self.theatre.holdings(&self.known);
@@ -231,7 +231,7 @@ impl RealmBrief<'_> {
             let armies =
                 armies.map(|army| format!("{} in {} ({})", army.army, land[army.at].name, self.scene.size_told(army)));
             let armies = match listed(armies, "and") {
-                none if none.is_empty() && self.sight.is_foggy => "No army of its is in sight".to_owned(),
+                none if none.is_empty() && self.sight.is_foggy => "None of its armies is in sight".to_owned(),
                 none if none.is_empty() => "It has no army".to_owned(),
                 armies => armies,
             };
@@ -243,7 +243,7 @@ impl RealmBrief<'_> {
         }
         if self.sight.is_foggy {
             lines.push(
-                "There is fog: you see only in and next to the provinces that you or an ally own or stand in."
+                "Fog covers the shaded provinces: you see only in and next to those that you or an ally own or stand in."
                     .to_owned(),
             );
         }

@@ -6,12 +6,13 @@ use super::steps::Undoing;
 use super::{PageSession, ProgressListener, bundle, downloads};
 use crate::app::{
     BattleOptions, Briefs, CampaignPlan, Error, FileName, MailView, MemoryStore, OpenBattle, Overwrite, Replies, Store,
+    is_brief, long_seed,
 };
 use crate::campaign::MOVE_COLUMNS;
 use crate::problem::Problems;
 use crate::words::{possessive, slug};
 use crate::workbook::mail::contents::BriefContents;
-use crate::workbook::mail::{ORDER_COLUMNS, is_brief, opened, with_rows};
+use crate::workbook::mail::{ORDER_COLUMNS, opened, with_rows};
 use crate::workbook::sheets::{Column, Table};
 use crate::xlsx::Book;
 
@@ -42,7 +43,7 @@ impl BriefView {
 }
 
 pub fn is_a_brief(files: &MemoryStore, name: &FileName) -> bool {
-    files.read(name).ok().and_then(|bytes| Book::from_bytes(bytes).ok()).is_some_and(|book| is_brief(&book))
+    files.read(name).is_ok_and(is_brief)
 }
 
 fn names_in(files: &MemoryStore) -> Vec<FileName> {
@@ -90,16 +91,15 @@ impl PageSession {
         Ok(Undoing::of_change())
     }
 
-    /// The open battle as its download would be, and the options that it is read with. `None` if none is open.
-    fn umpired_battle(&self) -> Result<Option<(OpenBattle, BattleOptions)>, Error> {
+    /// The open battle as its download would be. `None` if none is open.
+    fn umpired_battle(&self, options: &BattleOptions) -> Result<Option<OpenBattle>, Error> {
         let Some(session) = &self.battle else { return Ok(None) };
-        let options = BattleOptions { fresh_seed: session.fresh_seed.into(), ..BattleOptions::default() };
-        Ok(Some((OpenBattle::open(session.as_shown()?, &session.bookmark.file_name(), &options)?, options)))
+        OpenBattle::open(session.as_shown()?, &session.bookmark.file_name(), options).map(Some)
     }
 
     pub(super) fn umpire_view(&self) -> Result<UmpireView, Error> {
         let notices = self.notices.clone();
-        if let Some((battle, _)) = self.umpired_battle()? {
+        if let Some(battle) = self.umpired_battle(&BattleOptions::default())? {
             return Ok(UmpireView { mail: battle.mail(), notices, waiting: None });
         }
         let campaign = self.open_campaign()?;
@@ -110,8 +110,8 @@ impl PageSession {
 
     pub(super) fn zip_of_briefs(&self, progress: ProgressListener) -> Result<downloads::HandedFile, Error> {
         progress("Making the briefs", None);
-        let briefs: Briefs = match self.umpired_battle()? {
-            Some((battle, _)) => battle.briefs()?,
+        let briefs: Briefs = match self.umpired_battle(&BattleOptions::default())? {
+            Some(battle) => battle.briefs()?,
             None => self.open_campaign()?.briefs()?,
         };
         let folder = format!("briefs-{}", slug(&self.umpire_view()?.mail.when, |_| true));
@@ -128,7 +128,12 @@ impl PageSession {
         has_players && names_in(&self.brought).iter().any(|name| is_a_brief(&self.brought, name))
     }
 
-    pub(super) fn mail_step(&mut self, step: MailStep, progress: ProgressListener) -> Result<Undoing, Error> {
+    pub(super) fn mail_step(
+        &mut self,
+        step: MailStep,
+        seeds: [u32; 2],
+        progress: ProgressListener,
+    ) -> Result<Undoing, Error> {
         if self.battle.as_ref().is_some_and(|session| session.counted.is_some()) {
             return Err(Error::new("The campaign has counted this battle, so it stays as it is."));
         }
@@ -137,9 +142,10 @@ impl PageSession {
         if step == MailStep::TakeReplies && replies.is_empty() {
             return Err(Error::new("No workbook was among those files."));
         }
-        match self.umpired_battle()? {
-            Some((battle, options)) => self.step_in_battle(step, replies, battle, &options, progress),
-            None => self.step_in_war(step, replies, progress),
+        let options = BattleOptions { fresh_seed: long_seed(seeds.map(u64::from)), ..BattleOptions::default() };
+        match self.umpired_battle(&options)? {
+            Some(battle) => self.step_in_battle(step, replies, battle, &options, progress),
+            None => self.step_in_war(step, replies, options.fresh_seed, progress),
         }
     }
 
@@ -175,7 +181,13 @@ impl PageSession {
         Ok(undoing)
     }
 
-    fn step_in_war(&mut self, step: MailStep, replies: Replies, progress: ProgressListener) -> Result<Undoing, Error> {
+    fn step_in_war(
+        &mut self,
+        step: MailStep,
+        replies: Replies,
+        fresh_seed: u64,
+        progress: ProgressListener,
+    ) -> Result<Undoing, Error> {
         let (name, options) = self.home()?;
         let before = self.open_campaign()?;
         let (typed, mut notices) = before.with_replies(replies, step == MailStep::GoOnWithout, &options)?;
@@ -183,6 +195,8 @@ impl PageSession {
         notices.extend(new_warnings.map(in_one_line));
         let season = before.mail().map(|mail| mail.when).unwrap_or_default();
         let bytes = typed.campaign.writer().workbook.book().bytes().as_ref().to_vec();
+        let state = &before.campaign.state;
+        let lacks_seed = state.seed == options.fresh_seed && state.map().is_some_and(|map| map.seasons.is_empty());
         let old_bytes = self.files.read(&name)?;
 
         self.files.save(&name, &bytes, Overwrite::Replace)?;
@@ -190,8 +204,12 @@ impl PageSession {
         if step == MailStep::TakeReplies {
             return Ok(Undoing::of_campaign("the replies that were added"));
         }
+        if lacks_seed {
+            self.set_seed(Some(fresh_seed.to_string()));
+        }
         if let Err(error) = self.advance(&CampaignPlan { seasons: Some(1), ..CampaignPlan::default() }, progress) {
             self.files.save(&name, &old_bytes, Overwrite::Replace)?;
+            self.set_seed(options.seed.map(|seed| seed.to_string()));
             self.notices = old_notices;
             return Err(error);
         }

@@ -167,7 +167,7 @@ impl PageSession {
                 undoing = Undoing::Barred;
             }
             Request::AddFiles => undoing = self.add_files(consent, progress)?,
-            Request::Mail { step } => undoing = self.mail_step(step, progress)?,
+            Request::Mail { step, seeds } => undoing = self.mail_step(step, seeds, progress)?,
             Request::Orders { rows } => undoing = self.give_orders(&rows)?,
             Request::Campaign { step } => undoing = self.campaign_step(step, progress)?,
             Request::Battle { step } => {

@@ -38,7 +38,8 @@ asked! {
         Leave,
         Battle { step: BattleStep },
         Campaign { step: CampaignStep },
-        Mail { step: MailStep },
+        /// `seeds` are fresh ones, for a game that has none yet.
+        Mail { step: MailStep, seeds: [u32; 2] },
         /// Makes these the orders of the open brief.
         Orders { rows: Vec<Vec<String>> },
         Umpire,

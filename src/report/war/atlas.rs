@@ -172,6 +172,7 @@ impl<'t> Atlas<'t> {
                 self.draw_borders(canvas, scene);
                 self.draw_scenery(canvas, &plan.room);
             }
+            self.draw_fog(canvas, scene);
             marks::draw(canvas, self.theatre, scene, &plan);
         });
         canvas.draw(format!(r#"</g><rect {frame} fill="none" stroke="{INK}" stroke-width="1.6"/>"#));
@@ -283,6 +284,14 @@ impl<'t> Atlas<'t> {
             }
         }
         inland
+    }
+
+    /// So that a province which is out of sight is not taken for an empty one.
+    fn draw_fog(&self, canvas: &mut Canvas, scene: &Scene) {
+        for place in &scene.unseen {
+            let outline = path(self.regions[*place].outline());
+            canvas.draw(format!(r#"<path d="{outline}z" fill="{SHORE}" fill-opacity=".3"/>"#));
+        }
     }
 
     fn draw_mountains(&self, canvas: &mut Canvas, inland: &[InlandBorder]) {

@@ -34,6 +34,8 @@ pub struct Scene {
     pub sieges: Vec<usize>,
     /// In fog, the realm whose view it is. The sizes of all others' armies are rough.
     pub rough_but_for: Option<usize>,
+    /// The provinces that the fog covers.
+    pub unseen: Vec<usize>,
 }
 
 impl Scene {
@@ -62,6 +64,7 @@ impl Scene {
             capitals: theatre.capitals(map),
             sieges: besieged(theatre, map, next),
             rough_but_for: None,
+            unseen: Vec::new(),
         }
     }
 
@@ -87,6 +90,7 @@ impl Scene {
             capitals: theatre.capitals(map),
             sieges: besieged(theatre, map, number),
             rough_but_for: None,
+            unseen: Vec::new(),
         }
     }
 

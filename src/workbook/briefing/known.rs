@@ -45,14 +45,14 @@ pub struct BattlePause {
 }
 
 /// Follows what is recorded of a turn, and stops it at the first thing that is not.
-struct Onlooker {
+struct PauseFinder {
     staff: Staff,
     commanders: PerSide<Commander>,
     heard: Vec<RolledEvent>,
     setup: Option<Setup>,
 }
 
-impl Players for Onlooker {
+impl Players for PauseFinder {
     fn decide(&mut self, game: &Game, decision: Decision, moment: DecisionPoint) -> Result<Choice, Stop> {
         if self.commanders[decision.side] == Commander::Player {
             self.staff.decide(game, decision, moment)?;
@@ -85,15 +85,15 @@ impl WorkbookBattle {
         let mut run = self.state.run.clone();
         let is_begun = run.unfinished.is_some();
         let staff = self.staff_with(self.orders().filter(|order| count(order)).cloned().collect());
-        let mut onlooker = Onlooker { staff, commanders: self.commanders, heard: Vec::new(), setup: None };
-        self.chronicle().latest.clone().fight(&mut run, &mut onlooker, Some(1));
+        let mut finder = PauseFinder { staff, commanders: self.commanders, heard: Vec::new(), setup: None };
+        self.chronicle().latest.clone().fight(&mut run, &mut finder, Some(1));
 
-        let options = match onlooker.staff.stopped_by() {
+        let options = match finder.staff.stopped_by() {
             Some(StaffStop::NoOrders(options)) => Some(options.clone()),
             _ => None,
         };
-        match onlooker.setup {
-            Some(setup) if is_begun => BattlePause { setup, so_far: Some(onlooker.heard), options },
+        match finder.setup {
+            Some(setup) if is_begun => BattlePause { setup, so_far: Some(finder.heard), options },
             _ => BattlePause { setup: self.setup(), so_far: None, options },
         }
     }

@@ -167,7 +167,10 @@ fn the_sheet_lists_them_and_offers_the_places() {
     let desk = desk_with(OPEN_FIELD, &["Red|a5|hill||take", "Red||||guard", "Blue||||guard"]);
     desk.ok("a.xlsx --set activation=alternate --seed 1 --turns 1 -o b.xlsx");
     let lists: Vec<String> = desk.sheet("b.xlsx", "Order Lists").iter().map(|row| row.join(" ")).collect();
-    assert_says(&lists.join("\n"), &["wing a4 c5 e5 a1 all", "movea4 hill", "a4, take the hill", "the Action take"]);
+    assert_says(
+        &lists.join("\n"),
+        &["wing a4 c5 e5 a1 all", "movea4 a3 b4 a5 hill", "a4, take the hill", "the Action take"],
+    );
 }
 
 #[test]

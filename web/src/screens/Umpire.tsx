@@ -4,7 +4,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { askFor, download } from "../files";
 import { useLook } from "../hooks";
 import { TakeBack } from "../parts/TakeBack";
-import { takeReplies } from "../replies";
+import { mailRequest, takeReplies } from "../replies";
 import { session } from "../session";
 import type { CourseView, MailedPlayer, MailStep, UmpireView } from "../views";
 
@@ -20,10 +20,9 @@ function downloadBriefs(): void {
 }
 
 function Steps({ umpire: { mail, waiting } }: { umpire: UmpireView }): JSX.Element {
-  const step = (step: MailStep) => (): void => void session.change({ ask: "mail", step });
+  const step = (step: MailStep) => (): void => void session.change(mailRequest(step));
   const addReplies = (): void => askFor("workbooks", (files) => void files.then((files) => takeReplies({ files })));
   const awaited = mail.players.filter((player) => player.is_awaited);
-  const silent = awaited.filter((player) => !player.has_answered).map((player) => player.name);
   return (
     <ol class="mail-steps">
       <li>
@@ -51,13 +50,18 @@ function Steps({ umpire: { mail, waiting } }: { umpire: UmpireView }): JSX.Eleme
       )}
       {waiting === null && !mail.is_over && (
         <li>
-          {silent.length > 0 ? (
-            <button onClick={step("go_on_without")}>Go on without {silent.join(", ")}</button>
-          ) : (
-            <button class="primary" disabled={awaited.length > 0} onClick={step("go_on")}>
-              Go on
-            </button>
-          )}
+          <div class="row">
+            {awaited.every((player) => player.has_answered) && (
+              <button class="primary" onClick={step("go_on")}>
+                Go on
+              </button>
+            )}
+            {awaited.length > 0 && (
+              <button onClick={step("go_on_without")}>
+                Go on without {awaited.map((player) => player.name).join(", ")}
+              </button>
+            )}
+          </div>
           <p>Then send the next briefs.</p>
         </li>
       )}

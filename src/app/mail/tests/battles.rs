@@ -92,11 +92,14 @@ fn the_umpire_may_go_on_without_a_player_for_a_turn() {
     let reply = with_rows(&briefs(&bytes)[1], "Orders", ORDERS, &["|all|camp||take"]);
     let mut battle = with_replies(&bytes, &[("r.xlsx", &reply)]);
     let told = battle.fight_without_replies(None);
-    assert_says(&told.concat(), &["Bluderia has not answered, so its general plays turn"]);
+    assert_says(&told.concat(), &["Bluderia has given no orders, so its general plays turn"]);
     assert_eq!(battle.result(None).awaiting_orders.as_deref(), Some("Bluderia"));
     assert!(battle.battle.turn() > 0);
     let bytes = battle.workbook().unwrap();
     assert!(open(&bytes).mail().players[0].is_awaited);
+
+    let mut battle = with_replies(&bytes, &[("unsaved.xlsx", &briefs(&bytes)[0])]);
+    assert_says(&battle.fight_without_replies(None).concat(), &["Bluderia has given no orders"]);
     assert!(Verification::of(bytes, &"battle.xlsx".into()).unwrap().verified);
 }
 

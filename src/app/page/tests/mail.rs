@@ -32,7 +32,7 @@ fn bring(umpire: &mut PageSession, files: &[(&str, &[u8])]) {
 }
 
 fn mail(step: MailStep) -> Request {
-    Request::Mail { step }
+    Request::Mail { step, seeds: [123_456_789, 987_654_321] }
 }
 
 /// Any one of its offers for each army, with a liking for moves.
@@ -109,6 +109,16 @@ fn so_it_does_when_one_of_them_saves_in_libreoffice() {
         office.current_dir(&folder).output().expect("LibreOffice must be installed");
         std::fs::read(folder.path().join("saved/reply.xlsx")).unwrap()
     });
+}
+
+#[test]
+fn a_game_that_has_no_seed_yet_gets_one_too_long_to_be_searched_for() {
+    let long = crate::app::long_seed([123_456_789, 987_654_321]).to_string();
+    assert_eq!(long.len(), 15);
+    let (mut umpire, _) = opening("battle.xlsx", with_setting(&sample("grayrock"), "seed", ""));
+    assert_eq!(ask(&mut umpire, mail(MailStep::GoOnWithout)).battle.unwrap().seed, long);
+    let (mut umpire, _) = opening("war.xlsx", with_setting(&island(&["Grayrock"]), "seed", ""));
+    assert_eq!(ask(&mut umpire, mail(MailStep::GoOnWithout)).campaign.unwrap().seed, long);
 }
 
 #[test]
