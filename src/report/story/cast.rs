@@ -226,7 +226,10 @@ fn tidy_names(setup: &mut Setup) {
     for unit in &mut setup.units {
         unit.name = unit.name.as_deref().map(tidy);
         if unit.kind == Arm::General.word() {
-            unit.name = unit.name.as_deref().map(with_rank);
+            // "The 2nd Army, under the General of the 2nd Army" says nothing.
+            let army = &setup.sides[unit.side].name;
+            let is_only_its_general = |name: &String| name.starts_with("General of ") && name.ends_with(army.as_str());
+            unit.name = unit.name.as_deref().map(with_rank).filter(|name| !is_only_its_general(name));
         }
         unit.nation = tidy(&unit.nation);
         unit.kind = tidy(&unit.kind);

@@ -4,6 +4,7 @@ use super::Teller;
 use super::deeds::{Clash, ClashKind, Deed, damage};
 use super::fact::Fact;
 use super::labels::UnitLabel;
+use super::voice::Register;
 use super::wings::Party;
 use crate::engine::battle::{Arm, Ending, Fate, Outcome, SideId, Square, UnitId};
 use crate::engine::rules::{Event, Movement, Volley};
@@ -40,7 +41,8 @@ impl<'t> Teller<'t> {
 
         let has_advanced = self.cast.by_wings && clash.moved(&clash.attacker, Movement::Advance).is_some();
         let is_seizure = self.consequences(at).any(|next| next.seized().is_some());
-        if has_advanced && !is_seizure && self.spot(deed.run, clash.defender.square).is_landmark {
+        let is_landmark = self.spot(deed.run, clash.defender.square).is_landmark;
+        if has_advanced && !is_seizure && is_landmark && self.is(Register::Plain) {
             self.say(self.about("advance", deed, clash));
         }
         if let Some(fact) = self.aftermath_of(at, clash) {

@@ -190,7 +190,8 @@ fn attribute_from_tail(tail: &str) -> Option<Attribute> {
     let articles = ["the ", "The ", "la ", "los ", "las ", "l'", "l’"];
     let tail = articles.iter().find_map(|article| tail.strip_prefix(article)).unwrap_or(tail);
     // "Corps of Observation", "Forces of Darkness".
-    if !is_short(tail) || has_ending(tail, "tion ness ance ence dom ty") {
+    let is_abstract = !tail.contains(' ') && has_ending(tail, "tion ness ance ence dom ty");
+    if !is_short(tail) || (is_abstract && tail != "France") {
         None
     } else if is_titled(tail) {
         Some(Attribute::Owner(format!("the {tail}'s")))
