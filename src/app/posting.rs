@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Error, Outlet};
-use crate::report::{FileSink, Post, PostedPicture, WrittenReport};
+use crate::report::{FileSink, PastablePost, PostedPicture, WrittenReport};
 
 /// What the player is told of a post that has been written.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
@@ -16,12 +16,17 @@ pub struct PostingSteps {
 }
 
 impl PostingSteps {
-    pub(super) fn of(post: &Post) -> Self {
+    pub(super) fn of(post: &PastablePost) -> Self {
         Self { title: post.title.clone(), steps: post.steps.clone(), needs_upload: post.needs_upload }
     }
 }
 
-pub(super) fn add_files(post: &Post, pictures: &[PostedPicture], outlet: Outlet, add: FileSink) -> Result<(), Error> {
+pub(super) fn add_files(
+    post: &PastablePost,
+    pictures: &[PostedPicture],
+    outlet: Outlet,
+    add: FileSink,
+) -> Result<(), Error> {
     for picture in pictures {
         add(&picture.name, &picture.bytes)?;
     }
@@ -45,7 +50,7 @@ pub(super) fn write_post(
     })?;
     let read = |path: &str| made.get(path).cloned().ok_or_else(|| Error::new(format!("{path} was not drawn.")));
     let pictures = PostedPicture::all_in(&written.document, &read)?;
-    let post = Post::of(&written.document, &pictures, outlet, image_base);
+    let post = PastablePost::of(&written.document, &pictures, outlet, image_base);
     add_files(&post, &pictures, outlet, add)?;
     written.pictures = pictures.into_iter().map(|picture| picture.name).collect();
     Ok((written, PostingSteps::of(&post)))

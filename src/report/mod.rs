@@ -35,7 +35,7 @@ pub use picture::has_letter;
 pub use picture::{ImageFormat, Picture};
 #[cfg(any(feature = "native", feature = "page"))]
 pub use picture::{TextOutline, Typeface};
-pub use post::{Outlet, Post, PostedPicture};
+pub use post::{Outlet, PastablePost, PostedPicture};
 pub use scenery::Scenery;
 pub use story::campaign::Instalment;
 pub use story::voice::Voice;

@@ -145,7 +145,7 @@ impl PostedPicture {
     }
 }
 
-pub struct Post {
+pub struct PastablePost {
     outlet: Outlet,
     pub title: String,
     /// For a box that takes plain text. It never has a picture inside it.
@@ -158,7 +158,7 @@ pub struct Post {
     pub steps: Vec<String>,
 }
 
-impl Post {
+impl PastablePost {
     /// `image_base` is the folder that the pictures will be uploaded to, if the player has said.
     pub fn of(document: &Document, pictures: &[PostedPicture], outlet: Outlet, image_base: Option<&str>) -> Self {
         let typed_base = image_base.map(str::trim).filter(|typed| !typed.is_empty());

@@ -113,12 +113,12 @@ inBrowsers(
       await assertPublished(player, await publish(player, "battle"), "post", postOf(player, file));
     });
 
-    test("a war, copied from the program's file", async (player) => {
+    test("a season of a war, copied from the program's file", async (player) => {
       player.program(`campaign ${player.copy("battles/grayrock-map.xlsx")} -o war.xlsx --seed 1 --seasons 2`);
-      const pictures = postOf(player, "war.xlsx");
+      const pictures = postOf(player, "war.xlsx --season 2");
       await player.page.goto(pathToFileURL(player.path("post/post.html")).href);
       for (const key of ["a", "c"]) await withControl(player.page, key);
-      await assertPublished(player, await publish(player, "war"), "post", pictures);
+      await assertPublished(player, await publish(player, "season"), "post", pictures);
     });
 
     test("a battle with marks in place of its pictures", async (player) => {

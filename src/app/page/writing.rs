@@ -4,7 +4,7 @@ use super::requests::WriteUpStyle;
 use super::{PageSession, ProgressListener, Reply, downloads, no_battle, reading, separator};
 use crate::app::posting::{self, PostingSteps};
 use crate::app::{Alone, Error, FileName, MemoryStore, Outlet, Overwrite, Store, Voice, WriteUp, WriteUpOptions};
-use crate::report::{Document, Instalment, Post, PostedPicture};
+use crate::report::{Document, Instalment, PastablePost, PostedPicture};
 use crate::words::Worded;
 
 asked! {
@@ -102,11 +102,11 @@ impl PageSession {
 }
 
 impl LastWriteUp {
-    fn post(&self, asked: &PostRequest) -> Result<(Post, Outlet), Error> {
+    fn post(&self, asked: &PostRequest) -> Result<(PastablePost, Outlet), Error> {
         let outlet = Outlet::read(&asked.outlet).map_err(Error::new)?;
         // The box is out of sight for the others, and may have another outlet's address in it.
         let image_base = outlet.takes_address().then_some(asked.image_base.as_str());
-        Ok((Post::of(&self.document, &self.pictures, outlet, image_base), outlet))
+        Ok((PastablePost::of(&self.document, &self.pictures, outlet, image_base), outlet))
     }
 }
 

@@ -7,6 +7,8 @@ use zune_bmp::zune_core::bytestream::ZCursor;
 const MOST_DECODED_BYTES: usize = 64 << 20;
 /// A BMP file has so many bytes before its bitmap's own header.
 const FILE_HEADER: usize = 14;
+/// The length of the usual kind of that header.
+const PLAIN_HEADER: usize = 40;
 /// So many things may be drawn before a metafile's bitmap, as its background. With more, it is a drawing.
 const MOST_DRAWN_BEHIND: usize = 4;
 
@@ -94,7 +96,6 @@ fn wmf_records(file: &[u8]) -> Option<Vec<MetafileRecord>> {
 
 /// A header, any masks and colours, and then the pixels.
 fn packed_bitmap(packed: &[u8]) -> Option<MetafileRecord> {
-    const PLAIN_HEADER: usize = 40;
     const BY_MASKS: usize = 3;
     let header = number(packed, 0, 4)?;
     let bits = number(packed, 14, 2)?;
@@ -113,15 +114,38 @@ fn bmp_file(header: &[u8], pixels: &[u8]) -> Vec<u8> {
     [b"BM", &length[..], &[0; 4], &start, header, pixels].concat()
 }
 
+/// The decoder does not skip the padding of rows that have several pixels to a byte, so it is told that the padding is
+/// pixels too. Gives the true width.
+fn widen_to_whole_rows(bmp: &mut [u8]) -> Option<usize> {
+    const WIDTH: usize = FILE_HEADER + 4;
+    let has_usual_header = number(bmp, FILE_HEADER, 4)? >= PLAIN_HEADER;
+    let bits = number(bmp, FILE_HEADER + 14, 2)?;
+    let is_compressed = number(bmp, FILE_HEADER + 16, 4)? != 0;
+    if !has_usual_header || is_compressed || ![1, 2, 4].contains(&bits) {
+        return None;
+    }
+    let width = number(bmp, WIDTH, 4)?;
+    let widened = u32::try_from(width.checked_next_multiple_of(32 / bits)?).ok()?;
+    bmp[WIDTH..WIDTH + 4].copy_from_slice(&widened.to_le_bytes());
+    Some(width)
+}
+
 fn decode(bmp: &[u8]) -> Option<Vec<u8>> {
-    let mut decoder = BmpDecoder::new(ZCursor::new(bmp));
+    let mut bmp = bmp.to_vec();
+    let true_width = widen_to_whole_rows(&mut bmp);
+    let mut decoder = BmpDecoder::new(ZCursor::new(&bmp[..]));
     decoder.decode_headers().ok()?;
     if decoder.output_buf_size()? > MOST_DECODED_BYTES {
         return None;
     }
-    let (width, height) = decoder.dimensions()?;
-    let mut pixels = decoder.decode().ok()?;
-    let colour = match decoder.colorspace()?.num_components() {
+    let (decoded_width, height) = decoder.dimensions()?;
+    let width = true_width.unwrap_or(decoded_width);
+    let channels = decoder.colorspace()?.num_components();
+    let mut pixels = Vec::new();
+    for row in decoder.decode().ok()?.chunks_exact(decoded_width * channels) {
+        pixels.extend_from_slice(&row[..width * channels]);
+    }
+    let colour = match channels {
         1 => png::ColorType::Grayscale,
         3 => png::ColorType::Rgb,
         _ => png::ColorType::Rgba,
@@ -153,12 +177,10 @@ mod tests {
 
     /// The header and the pixels of a bitmap that is red above and blue below, with so many bits to a pixel.
     fn red_over_blue(bits: u32) -> [Vec<u8>; 2] {
-        let colours: &[u32] = if bits == 8 { &[0xFF, 0xFF_0000] } else { &[] };
+        let colours: &[u32] = if bits <= 8 { &[0xFF, 0xFF_0000] } else { &[] };
         let header = [40, 1, 4, 1 | bits << 16, 0, 0, 0, 0, colours.len() as u32, 0];
-        [
-            [words(&header), words(colours)].concat(),
-            words(if bits == 8 { &[0, 0, 0, 1] } else { &[0xFF, 0xFF, 0xFF, 0xFF_0000] }),
-        ]
+        let [blue, red] = if bits <= 8 { [0, 1 << (8 - bits)] } else { [0xFF, 0xFF_0000] };
+        [[words(&header), words(colours)].concat(), words(&[blue, blue, blue, red])]
     }
 
     fn emf([header, pixels]: &[Vec<u8>; 2], after: &[u32]) -> Vec<u8> {
@@ -176,7 +198,7 @@ mod tests {
 
     #[test]
     fn a_bitmap_is_the_same_alone_and_in_either_metafile() {
-        for bits in [8, 24, 32] {
+        for bits in [1, 4, 8, 24, 32] {
             let bitmap = red_over_blue(bits);
             for file in [bmp_file(&bitmap[0], &bitmap[1]), emf(&bitmap, &[]), wmf(&bitmap)] {
                 let pixels = Pixmap::decode_png(&as_png(&file).unwrap()).unwrap();

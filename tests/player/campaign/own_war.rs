@@ -101,7 +101,9 @@ fn the_players_picture_is_the_map_of_every_season_and_a_province_with_no_label_i
     desk.ok(&format!("{GO} --seasons 1 --seed 1"));
     desk.ok("report war.xlsx -o story --runs 1 --format markdown");
     assert_says(&String::from_utf8(desk.bytes("story/report.md")).unwrap(), &["The moves of spring 1757."]);
-    let drawn = resvg::tiny_skia::Pixmap::decode_png(&desk.bytes("story/war-season-01.png")).unwrap();
+    assert!(desk.bytes("story/war-season-01.jpg").starts_with(&[0xFF, 0xD8]));
+    desk.ok("check war.xlsx --map map.png");
+    let drawn = resvg::tiny_skia::Pixmap::decode_png(&desk.bytes("map.png")).unwrap();
     let own_pixels = drawn.pixels().iter().filter(|it| (it.red(), it.green(), it.blue()) == (10, 200, 30));
     assert!(own_pixels.count() > drawn.pixels().len() / 3);
 

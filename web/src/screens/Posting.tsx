@@ -59,8 +59,9 @@ export function Posting({ writing: { written, latest } }: { writing: Writing }):
     remember(OUTLET, word);
     setWord(word);
   };
+  const latestPost = async (outlet: string): Promise<PostView> => postOf(await latest(), { outlet, image_base });
   const copyFor = ({ word, is_rich }: OutletView): void => {
-    const made = latest().then((written) => postOf(written, { outlet: word, image_base }));
+    const made = latestPost(word);
     const part = async (type: string, key: "text" | "rich"): Promise<Blob> =>
       new Blob([(await made)[key] ?? ""], { type });
     const plain = { "text/plain": part("text/plain", "text") };
@@ -82,8 +83,10 @@ export function Posting({ writing: { written, latest } }: { writing: Writing }):
       .then(download)
       .catch((error: unknown) => error instanceof Stopped || session.report(error, "The zip could not be made."));
   };
-  const copyTitle = (title: string): void =>
-    copy({ "text/plain": Promise.resolve(new Blob([title], { type: "text/plain" })) }, "The title is copied.");
+  const copyTitle = ({ word }: OutletView): void => {
+    const title = latestPost(word).then(({ posting }) => new Blob([posting.title], { type: "text/plain" }));
+    copy({ "text/plain": title }, "The title is copied.");
+  };
 
   // Emptying a note moves the screen on between the press and the click. With data-rapid the click still counts.
   return (
@@ -119,7 +122,7 @@ export function Posting({ writing: { written, latest } }: { writing: Writing }):
           ))}
           <li>
             The title is not in the text.{" "}
-            <button class="link" onClick={() => copyTitle(post.posting.title)}>
+            <button class="link" onClick={() => copyTitle(outlet)}>
               Copy the title
             </button>
           </li>

@@ -8,6 +8,9 @@ use crate::report::war::atlas::Atlas;
 use crate::report::war::names::PlacedName;
 use crate::report::war::scene::Scene;
 
+/// An arrow as long as this can still be read with a name across it.
+const LONG_ARROW: f32 = 60.0;
+
 pub struct MarksPlan {
     /// For each province.
     pub signs: Vec<ProvinceSigns>,
@@ -39,25 +42,25 @@ impl MarksPlan {
             }
             ends.push(ArrowEnd { post: signs.post.centre(), marks });
         }
+        // The arrows leave the armies' names their usual places if they can.
+        let mut room_for_arrows = room.clone();
         for army in &scene.armies {
-            room.take_lightly(usual_tag(signs[army.at]));
+            room_for_arrows.take_lightly(usual_tag(signs[army.at]));
         }
 
         let mut ways = Vec::new();
         for arrow in &scene.arrows {
-            let way = ArrowWay::between(&ends[arrow.from], &ends[arrow.to], arrow.stroke, &room);
-            room.take(way.head());
-            for stretch in way.shaft() {
-                if way.length() < LONG_ARROW { room.take(stretch) } else { room.take_lightly(stretch) }
-            }
+            let way = ArrowWay::between(&ends[arrow.from], &ends[arrow.to], arrow.stroke, &room_for_arrows);
+            take_way(&mut room_for_arrows, way);
+            take_way(&mut room, way);
             ways.push(way);
         }
 
         let mut tags = Vec::new();
         for army in &scene.armies {
-            let post = signs[army.at].post;
-            let own = ends[army.at].marks.iter().filter(|mark| mark.contains(point(mark.centre().x, post.centre().y)));
-            let tag = PlacedName::of_army(canvas, &army.army, post, own.copied().fold(post, Area::joined), &room);
+            let own = signs[army.at];
+            let bounds = own.shown(true, scene.battles.contains(&army.at)).into_iter().fold(own.post, Area::joined);
+            let tag = PlacedName::of_army(canvas, &army.army, own.post, bounds, &room);
             room.take(tag.area);
             tags.push(tag);
         }
@@ -65,8 +68,12 @@ impl MarksPlan {
     }
 }
 
-/// An arrow as long as this can still be read with a name across it.
-const LONG_ARROW: f32 = 60.0;
+fn take_way(room: &mut MapRoom, way: ArrowWay) {
+    room.take(way.head());
+    for stretch in way.shaft() {
+        if way.length() < LONG_ARROW { room.take(stretch) } else { room.take_lightly(stretch) }
+    }
+}
 
 /// Where an army's name goes if it can.
 fn usual_tag(signs: ProvinceSigns) -> Area {

@@ -2,6 +2,7 @@
 
 use crate::report::picture::{Area, CanvasPoint};
 
+#[derive(Clone)]
 pub struct MapRoom {
     frame: Area,
     /// Each with how much it matters if it is covered.
