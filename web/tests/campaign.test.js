@@ -81,7 +81,7 @@ inBrowsers((test) => {
     await player.fill("Seed", "2");
     await player.inspect("war-first");
     await player.press("Play as Grayrock");
-    const click = (name) => player.click(`[data-province="${name}"][role]`);
+    const click = (name) => player.click(`[data-spot="${name}"][role]`);
     await click("Quarrydale");
     await player.inspect("war-choosing");
     await click("Westhaven");

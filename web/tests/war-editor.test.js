@@ -206,7 +206,7 @@ inBrowsers((test) => {
 
     await player.press("On to the war");
     await player.sees("Greystone", ".score");
-    await player.page.waitForSelector('[data-province="Newland"]');
+    await player.page.waitForSelector('[data-spot="Newland"]');
     await player.press("Play the season");
     await player.sees("Take back", ".heading");
     assert.equal(await player.page.$(".notice.fault"), null);

@@ -149,6 +149,12 @@ impl OrdersSheet {
             if is_spent && !revived {
                 continue;
             }
+            // A standing order that has ended stays so, or it would take the place of the one that ended it.
+            let is_standing =
+                OrderAction::from_word(&row.text(OrdersColumn::Action)).is_some_and(OrderAction::is_standing);
+            if is_spent && is_standing {
+                continue;
+            }
             if let Some(order) = read_order(&row, names, problems) {
                 // The player may have typed another Action over the one that the Status is about.
                 let fits =

@@ -2,7 +2,8 @@
 
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { BriefMap, type SpotOffer } from "../parts/BriefMap";
+import { BriefMap } from "../parts/BriefMap";
+import type { SpotOffer } from "../parts/SpotMap";
 import { Tabs } from "../parts/Tabs";
 import { UndoRedo } from "../parts/UndoRedo";
 import { session } from "../session";
@@ -81,7 +82,9 @@ function Orders({ brief }: { brief: BriefView }): JSX.Element {
   const [choosing, setChoosing] = useState<Choosing>();
   const { takers, key_column: key, heading, facts, sections } = brief.contents;
   const isOutdated = choosing?.begun && choosing.begun.cells.join() !== brief.rows.at(-1)?.join();
-  const { taker, kind, begun } = (isOutdated ? undefined : choosing) ?? {};
+  // With only one to give orders to, there is nobody to choose.
+  const [sole] = takers.length === 1 && takers[0]?.spot === null ? takers : [];
+  const { taker = sole, kind, begun } = (isOutdated ? undefined : choosing) ?? {};
   const then = begun?.then;
   const choose = (taker: OrderTaker): void =>
     setChoosing({ taker, kind: taker.kinds[0]?.prompt ? taker.kinds[0] : undefined });
@@ -104,7 +107,8 @@ function Orders({ brief }: { brief: BriefView }): JSX.Element {
     if (kind?.anywhere) {
       const [cells, column] = kind.anywhere;
       const filled = cells.map((cell, index) => (index === column ? name : cell));
-      return { look: "anywhere", label: `${kind.label}: ${name}`, take: () => void give({ cells: filled, then: [] }) };
+      const look = name === taker?.spot ? "chosen" : "anywhere";
+      return { look, label: `${kind.label}: ${name}`, take: () => void give({ cells: filled, then: [] }) };
     }
     if (name === taker?.spot) return { look: "chosen", label: "Choose another", take: () => setChoosing(undefined) };
     const there = takers.find((taker) => taker.spot === name);
@@ -112,8 +116,11 @@ function Orders({ brief }: { brief: BriefView }): JSX.Element {
   };
   const prompt = (): string => {
     if (then) return "Click what it is to attack from there, or go on to another order.";
-    if (taker) return kind?.prompt ?? `What is the order for ${taker.name}?`;
-    return takers.some((taker) => taker.spot) ? "Click your troops on the map, to give them an order." : "";
+    if (taker) return kind?.prompt ?? `${taker.name}: what is the order?`;
+    // The whole army has no spot either.
+    if (takers.filter((taker) => taker.spot === null).length > 1)
+      return "Pick a unit, and click where it is to come on.";
+    return "Click your troops on the map, to give them an order.";
   };
 
   return (
@@ -144,7 +151,7 @@ function Orders({ brief }: { brief: BriefView }): JSX.Element {
                           {taker.name}
                         </button>
                       ))}
-                {taker && !then && (
+                {taker && !then && !sole && (
                   <button class="link" onClick={() => setChoosing(undefined)}>
                     Never mind
                   </button>

@@ -4,15 +4,9 @@ import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { useLook } from "../hooks";
 import { pictureOf } from "../parts/FieldMap";
+import { SpotMap, type SpotOffer } from "../parts/SpotMap";
 import { session } from "../session";
 import type { ArmyOrder, LandView, ProvinceView } from "../views";
-
-/** What a click on a province does. Each look has an edge of its own as well as a colour. */
-interface Offer {
-  look: "army" | "chosen" | "move" | "support";
-  label: string;
-  take: () => void;
-}
 
 /** The army that is being given its order, and which sort of order a click is for. */
 interface Choosing {
@@ -24,64 +18,41 @@ function give(army: string, order: string, to = ""): void {
   void session.campaign({ step: "order", army, order, to });
 }
 
-function Land({ land, offer }: { land: LandView; offer: (province: ProvinceView) => Offer | undefined }): JSX.Element {
-  const [zoom, setZoom] = useState(1);
+function Land({
+  land,
+  offer,
+}: {
+  land: LandView;
+  offer: (province: ProvinceView) => SpotOffer | undefined;
+}): JSX.Element {
   const [past, setPast] = useState<number | null>(null);
   useEffect(() => setPast(null), [land]);
   const svg = useLook("season", past === null ? null : { ask: "season", number: past })?.svg ?? land.svg;
   const source = useMemo(() => pictureOf({ svg }), [svg]);
-  const [width, height] = land.size;
   const earlier = (past ?? land.seasons.length + 1) - 1;
   const date = land.seasons[(past ?? 0) - 1] ?? land.season;
   return (
-    <figure class="map zooms">
-      <div
-        class={zoom > 1 ? "viewport zoomed" : "viewport"}
-        tabIndex={zoom > 1 ? 0 : undefined}
-        style={{ "--shape": width / height }}
-      >
-        <div class="plate" style={{ width: `${zoom * 100}%` }}>
-          <img src={source} alt={`The map of the war, in ${date}`} draggable={false} />
-          <svg class="provinces" viewBox={`0 0 ${width} ${height}`}>
-            {past === null &&
-              land.provinces.map((province) => {
-                const own = offer(province);
-                const press = (event: KeyboardEvent): void => {
-                  if (event.key !== "Enter" && event.key !== " ") return;
-                  event.preventDefault();
-                  own?.take();
-                };
-                const button = own && { role: "button" as const, tabindex: 0, "aria-label": own.label };
-                return (
-                  <path
-                    key={province.name}
-                    d={province.outline}
-                    class={own?.look}
-                    data-province={province.name}
-                    onClick={own?.take}
-                    onKeyDown={press}
-                    {...button}
-                  >
-                    <title>{[own?.label, province.told].filter(Boolean).join("\n")}</title>
-                  </path>
-                );
-              })}
-          </svg>
-        </div>
-      </div>
-      <div class="row zoom">
-        <button disabled={earlier < 1} onClick={() => setPast(earlier)}>
-          Earlier moves
-        </button>
-        <button disabled={past === null} onClick={() => setPast(past && past < land.seasons.length ? past + 1 : null)}>
-          Later
-        </button>
-        <button disabled={zoom >= 6} onClick={() => setZoom(zoom + 1)}>
-          Look closer
-        </button>
-        {zoom > 1 && <button onClick={() => setZoom(1)}>The whole map</button>}
-      </div>
-    </figure>
+    <SpotMap
+      picture={source}
+      description={`The map of the war, in ${date}`}
+      size={land.size}
+      spots={past === null ? land.provinces : []}
+      offer={offer}
+      mostZoom={6}
+      buttons={
+        <>
+          <button disabled={earlier < 1} onClick={() => setPast(earlier)}>
+            Earlier moves
+          </button>
+          <button
+            disabled={past === null}
+            onClick={() => setPast(past && past < land.seasons.length ? past + 1 : null)}
+          >
+            Later
+          </button>
+        </>
+      }
+    />
   );
 }
 
@@ -124,7 +95,7 @@ export function MapWar({ land, next, seed, children }: Props): JSX.Element {
   useEffect(() => setChoosing(null), [land]);
   const orders = land.orders ?? [];
   const chosen = orders.find((own) => own.choices.army === choosing?.army)?.choices;
-  const offer = ({ name, army }: ProvinceView): Offer | undefined => {
+  const offer = ({ name, army }: ProvinceView): SpotOffer | undefined => {
     if (chosen?.province === name)
       return { look: "chosen", label: `Hold ${name}`, take: () => give(chosen.army, "hold") };
     if (choosing?.order === "move" && chosen?.moves.includes(name))
