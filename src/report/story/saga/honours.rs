@@ -137,6 +137,8 @@ impl Teller<'_> {
         }
         let troops = deed.gone().filter(|id| !self.cast.is_general(*id));
         let pasts = troops.filter_map(|id| Some((context.pasts.get(&id)?, id)));
+        // Nearly every veteran has helped to destroy something, so that is no epitaph.
+        let pasts = pasts.filter(|((feat, _), _)| !matches!(feat, Feat::Destroyed(_)));
         let Some((past, unit)) = pasts.max() else { return };
 
         self.mourned.push(past);
