@@ -22,11 +22,26 @@ fn orders(sheets: Sheets) -> Vec<String> {
 
 #[test]
 fn it_does_not_leave_a_capital_or_a_last_centre_open_to_a_neighbour() {
-    let armies = "X Red Home/Y Blue Foe";
+    let armies = "X Red Home/Y Blue Foe 9";
     let orders_with = |provinces| orders(Sheets { provinces, armies, ..RED_PLAYS });
     assert_eq!(orders_with("Home|Foe,Prize|Red|yes|yes/Foe||Blue/Prize|Far||yes/Far||Red|yes"), ["X hold"]);
     assert_eq!(orders_with("Home|Foe,Prize|Red|yes/Foe||Blue/Prize|||yes"), ["X hold"]);
     assert_eq!(orders_with("Home|Gap,Prize|Red|yes/Gap|Foe/Foe||Blue/Prize|||yes"), ["X move Prize"]);
+}
+
+#[test]
+fn a_garrison_marches_out_against_one_neighbour_but_not_with_another_at_its_back() {
+    let provinces = "Home|Foe,Flank|Red|yes|yes/Foe|Far|Blue|yes/Flank|Far|Blue/Far||Blue|yes";
+    let orders_with = |armies| orders(Sheets { provinces, armies, ..RED_PLAYS });
+    assert_eq!(orders_with("X Red Home/Y Blue Foe 2"), ["X move Foe"]);
+    assert_eq!(orders_with("X Red Home/Y Blue Foe 2/Z Blue Flank 2"), ["X hold"]);
+}
+
+#[test]
+fn a_garrison_goes_for_a_prize_when_a_friend_can_relieve_it() {
+    let provinces = "Home|Foe,Prize,Rear|Red|yes|yes/Foe||Blue/Prize|||yes/Rear||Red|yes";
+    let armies = "W Red Rear/X Red Home/Y Blue Foe 2";
+    assert_eq!(orders(Sheets { provinces, armies, ..RED_PLAYS }), ["W move Home, X move Prize"]);
 }
 
 #[test]

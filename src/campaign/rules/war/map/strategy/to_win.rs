@@ -108,6 +108,18 @@ impl RealmPlan<'_> {
         self.aims.is_vital(self.council, place) && self.council.enemies_beside(place, self.aims.realm).next().is_some()
     }
 
+    /// Whether no enemy could walk into the province without a battle. A garrison that marches against its only
+    /// neighbour meets him, whichever way he comes.
+    fn is_covered(&self, place: usize) -> bool {
+        let council = self.council;
+        let realm = self.aims.realm;
+        if self.friend_at(place).is_some() {
+            return true;
+        }
+        let Some(garrison) = council.occupants[place].filter(|it| council.is_friend(realm, *it)) else { return false };
+        council.enemies_beside(place, realm).all(|enemy| self.home(enemy) == self.goal(garrison))
+    }
+
     /// Sends the army that can best be spared into any such place that stands empty before an enemy.
     fn cover_vital_places(&mut self) {
         for index in 0..self.whims.len() {
@@ -125,19 +137,24 @@ impl RealmPlan<'_> {
         }
     }
 
-    /// Gives each army in turn its best posting, with any friend who would best follow it. False if none changed.
+    /// Gives each army in turn its best posting, with any one change that a friend would best make for it. False if
+    /// none changed.
     fn improve(&mut self) -> bool {
         let council = self.council;
         let mut has_changed = false;
         for &own in self.own_armies {
             let home = self.home(own);
+            let goal = self.goal(own);
             let mut best = None;
-            for place in council.theatre.land.neighbours(home).chain([home]) {
+            for place in council.theatre.land.neighbours(home).chain([home]).filter(|it| *it != goal) {
                 self.consider(&[(own, place)], &mut best);
-                if place != home {
-                    for follower in council.armies_beside(home).filter(|it| council.armies[*it].at != place) {
-                        self.consider(&[(own, place), (follower, home)], &mut best);
-                    }
+                // A friend takes over what it gives up.
+                for friend in council.armies_beside(goal).filter(|it| *it != own) {
+                    self.consider(&[(own, place), (friend, goal)], &mut best);
+                }
+                // A friend stays where he is, to support it or to make way for it.
+                for friend in council.armies_beside(place).filter(|it| *it != own) {
+                    self.consider(&[(friend, self.home(friend)), (own, place)], &mut best);
                 }
             }
             if let Some((gain, postings)) = best
@@ -154,12 +171,9 @@ impl RealmPlan<'_> {
 
     /// Makes the postings the `best` if they can be given one after another, and gain more.
     fn consider(&mut self, postings: &[ArmyGoal], best: &mut Option<(f32, SmallVec<[ArmyGoal; 2]>)>) {
-        let is_open_to_change = |&(army, place): &ArmyGoal| {
-            self.own_armies.binary_search(&army).is_ok()
-                && self.goal(army) != place
-                && !self.must_be_guarded(self.goal(army))
-        };
-        if !postings.iter().all(is_open_to_change) {
+        let is_a_change =
+            |&(army, place): &ArmyGoal| self.own_armies.binary_search(&army).is_ok() && self.goal(army) != place;
+        if !postings.iter().all(is_a_change) {
             return;
         }
         let mut touched = SmallVec::<[usize; 16]>::new();
@@ -172,6 +186,8 @@ impl RealmPlan<'_> {
         }
         let worth = |plan: &Self| touched.iter().map(|place| plan.worth_of(*place)).sum::<f32>();
 
+        let mut guarded = touched.clone();
+        guarded.retain(|place| self.must_be_guarded(*place) && self.is_covered(*place));
         let before = worth(self);
         let earlier: SmallVec<[ArmyGoal; 2]> = postings.iter().map(|(army, _)| (*army, self.goal(*army))).collect();
         let mut is_allowed = true;
@@ -179,6 +195,7 @@ impl RealmPlan<'_> {
             is_allowed &= self.friend_at(place).is_none();
             self.post((army, place));
         }
+        is_allowed &= guarded.iter().all(|place| self.is_covered(*place)) && !self.are_swapping(postings);
         if is_allowed && postings.iter().all(|posting| !self.is_vain(*posting)) {
             let gain = worth(self) - before;
             if best.as_ref().is_none_or(|(most, _)| gain > *most) {
@@ -190,14 +207,24 @@ impl RealmPlan<'_> {
         }
     }
 
+    /// Whether two friends would change places, which is a long march for nothing.
+    fn are_swapping(&self, postings: &[ArmyGoal]) -> bool {
+        postings.iter().any(|&(army, place)| {
+            let friend = self.council.occupants[place].filter(|it| self.council.is_friend(self.aims.realm, *it));
+            friend.is_some_and(|friend| friend != army && self.goal(friend) == self.home(army))
+        })
+    }
+
     /// Whether it would throw the army again at an enemy, in a place where it has lately been beaten.
     fn is_vain(&self, (army, place): ArmyGoal) -> bool {
         let council = self.council;
-        let Some(defender) = council.enemy_in(place, self.aims.realm) else { return false };
+        if council.enemy_in(place, self.aims.realm).is_none() {
+            return false;
+        }
         match council.repulses[army].iter().filter(|it| **it == place).count() {
             0 => false,
             _ if self.is_doomed(army) => false,
-            1 => chance(self.might_at(army, place), council.armies[defender].might as f32) < CHANCE_TO_TRY_AGAIN,
+            1 => self.chance_of_holding(place, Some(army), self.might_at(army, place)) < CHANCE_TO_TRY_AGAIN,
             _ => true,
         }
     }
