@@ -117,17 +117,24 @@ impl Teller<'_> {
         }
 
         let mut features = Vec::new();
+        let mut scattered = Vec::new();
         for ((is_common, name), mut ways) in kinds.into_iter().take(MOST_FEATURES) {
             let what = if is_common { one_or_some(name, ways.len()) } else { name.to_owned() };
             ways.cold_sort();
             ways.dedup();
-            let is_scattered = ways.len() > 2 || (ways.len() > 1 && ways.contains(&"centre"));
+            if ways.len() > 2 || (ways.len() > 1 && ways.contains(&"centre")) {
+                scattered.push(what);
+                continue;
+            }
             let fact = Fact::new("feature")
                 .with_required("what", what)
                 .tag("flanking", hub.is_some() && ways == ["east", "west"])
                 .tag("central", ways == ["centre"])
-                .tag("scattered", is_scattered)
                 .with("way", listed(ways, "and"));
+            features.push(self.prose.phrase(fact));
+        }
+        if !scattered.is_empty() {
+            let fact = Fact::new("feature").with_required("what", listed(scattered, "and")).tag("scattered", true);
             features.push(self.prose.phrase(fact));
         }
 

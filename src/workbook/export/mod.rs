@@ -7,7 +7,7 @@ mod table;
 
 pub use forces::{UnitCount, forces_by_nation, losses_by_type};
 pub use luck::{DiceTally, Luck};
-pub use rows::{CasualtyColumn, LogColumn, TABLES, casualties, log, log_of, tables};
+pub use rows::{CasualtyColumn, LogColumn, TABLES, casualties, log_of, tables};
 pub use table::{DataTable, Separator};
 
 use crate::engine::history::Chronicle;

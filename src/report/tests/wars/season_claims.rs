@@ -73,7 +73,7 @@ impl<'c> WarClaim<'c> {
 
     pub fn check_marches(&self) -> bool {
         let before = &self.played().before;
-        let Some(MapWar { owners, stations, .. }) = before.map() else { return false };
+        let Some(MapWar { owners, .. }) = before.map() else { return false };
         let march = |army: &str| self.season().marches.iter().find(|march| march.army == army).unwrap();
         let moves = |realm: &str| {
             self.season().marches.iter().filter(|it| it.realm == realm && it.order == MapOrder::Move).count()
