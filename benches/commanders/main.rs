@@ -44,7 +44,7 @@ fn main() -> Tried<()> {
         [] => USUAL_JOBS.into_iter().try_for_each(measure),
         ["school", battles] => Ok(std::fs::write(NETWORK, schooling::school(battles.parse()?))?),
         ["tune", doctrine, game, battles] => tune(doctrine, game, Syllabus::Battles, battles.parse()?),
-        ["tune-scenarios", doctrine, game, battles] => tune(doctrine, game, Syllabus::Scenarios, battles.parse()?),
+        ["tune-scenarios", game, battles] => tune("attack", game, Syllabus::Scenarios, battles.parse()?),
         jobs => jobs.iter().copied().try_for_each(measure),
     }
 }
@@ -78,7 +78,9 @@ fn tune(doctrine: &str, game: &str, syllabus: Syllabus, battles: u64) -> Tried<(
     let presets: &[Preset] = match game {
         "francesia" => &[Preset::Francesia],
         "civil-war" => &[Preset::Squared, Preset::Squared, Preset::PortableEcw, Preset::CombatRating],
-        _ => return Err("tune for francesia or civil-war".into()),
+        "strength-points" => &[Preset::Squared, Preset::PortableEcw, Preset::PortableEcw],
+        "combat-rating" => &[Preset::CombatRating],
+        _ => return Err("tune for francesia, civil-war, strength-points or combat-rating".into()),
     };
     print!("{}", tuning::tune(doctrine, presets, syllabus, battles));
     Ok(())

@@ -30,7 +30,7 @@ fn of_every_kind(preset: Preset, ours: Seated, theirs: Option<Seated>, each: u64
 pub fn scripted() {
     for &preset in Preset::ALL {
         println!("{preset}, in scenarios");
-        let each = battles(preset, 200, 40);
+        let each = battles(preset, 600, 150);
         let mut all = MatchRecord::default();
         for &kind in ScenarioKind::ALL {
             let record = contest(preset, kind, &Attack, None, each);
@@ -39,9 +39,9 @@ pub fn scripted() {
         }
         print("attack v attack made blind", &all, "65% won", |shares| shares.won >= 65.0);
         println!("    an army broke or was destroyed in {}% of those", 100 * all.fought_out as usize / all.turns.len());
-        let record = of_every_kind(preset, &Attack, Some(&Random), each);
+        let record = of_every_kind(preset, &Attack, Some(&Random), each / 3);
         print("attack v random", &record, "80% won", |shares| shares.won >= 80.0);
-        print("defend v attack made blind", &of_every_kind(preset, &Defend, None, each / 2), "", |_| true);
+        print("defend v attack made blind", &of_every_kind(preset, &Defend, None, each / 3), "", |_| true);
     }
 }
 

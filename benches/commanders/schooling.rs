@@ -83,9 +83,9 @@ fn learn(network: &mut ValueNetwork, mut lessons: Vec<Lesson>, adam: &mut Adam, 
 
 /// Gives the mean squared error of the judgement as to how the battle ended.
 fn battle(network: &ValueNetwork, dice: &mut SeededDice, lessons: &mut Vec<Lesson>) -> f32 {
-    let pupil: &dyn Contestant = Doctrine::Wary.weights(Combat::Viktory);
+    let pupil: &dyn Contestant = Doctrine::Wary.usual_weights(Combat::Viktory);
     let partners = Partners::of(Doctrine::Wary);
-    let Bout { sketch, side, partner, doctrine, seed } = partners.bout(Preset::Francesia, dice);
+    let Bout { sketch, side, partner, doctrine, seed, .. } = partners.bout(Preset::Francesia, dice);
     let (scenario, position) = sketch.build();
     let mut game = Game::new(&scenario, position);
     let mut turns = Vec::new();

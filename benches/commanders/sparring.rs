@@ -2,7 +2,7 @@
 
 use crate::engine::battle::SideId;
 use crate::engine::commander::Commander::{Attack, Defend, Random};
-use crate::engine::commander::proving::{Contestant, ForceRatio, Habit, ScenarioKind, field};
+use crate::engine::commander::proving::{Blind, Contestant, ForceRatio, Habit, ScenarioKind, field};
 use crate::engine::commander::scripted::Doctrine;
 use crate::engine::rules::testing::{BLUE, RED, Sketch};
 use crate::engine::rules::{Preset, SeededDice};
@@ -65,22 +65,24 @@ impl Partners {
             other => (ForceRatio::Even, [RED, BLUE][other % 2]),
         };
         let doctrine = if nth == 0 { Doctrine::Attack } else { Doctrine::Defend };
-        Bout { sketch: field(preset, seed, ratio), side, partner, doctrine, seed }
+        Bout { sketch: field(preset, seed, ratio), side, partner, blind: None, doctrine, seed }
     }
 }
 
 impl Bout {
-    /// A made-up scenario of any kind, mostly against `attack`.
+    /// A made-up scenario of any kind, against `attack`, who is blind in three out of four.
     pub fn of_scenario(preset: Preset, dice: &mut SeededDice) -> Self {
         let seed = FIRST_PRACTICE_FIELD + dice.below(1 << 30) as u64;
         let sketch = ScenarioKind::ALL[dice.below(ScenarioKind::ALL.len())].made_up(preset, seed);
-        let partner: &'static dyn Contestant = match dice.below(8) {
-            0 | 1 => &Random,
-            2 => &Defend,
-            3 => &Habit::Steamroller,
-            _ => &Attack,
-        };
-        Self { sketch, side: SideId::BOTH[dice.below(2)], partner, doctrine: Doctrine::Attack, seed }
+        let blind = (dice.below(4) > 0).then(|| Blind::to(&sketch));
+        Self { sketch, side: SideId::BOTH[dice.below(2)], partner: &Attack, blind, doctrine: Doctrine::Attack, seed }
+    }
+
+    pub fn partner(&self) -> &dyn Contestant {
+        match &self.blind {
+            Some(blind) => blind,
+            None => self.partner,
+        }
     }
 }
 
@@ -89,6 +91,8 @@ pub struct Bout {
     /// The pupil's.
     pub side: SideId,
     pub partner: &'static dyn Contestant,
+    /// Takes the partner's place.
+    blind: Option<Blind>,
     /// What the expert should suppose the partner to be.
     pub doctrine: Doctrine,
     pub seed: u64,

@@ -13,15 +13,14 @@ use crate::engine::rules::{Choice, Decision, Game, Preset, Question, SeededDice,
 use crate::sparring::{Bout, Partners};
 
 /// The others are never less than nothing.
-const SIGNED: &[&str] =
-    &["biding", "urge", "chagrin", "contentment", "keenness", "giant_killing", "denial", "opportunity"];
+const SIGNED: &str = "urge confidence chagrin contentment keenness giant_killing denial opportunity biding pressing";
 /// What a wing's going back where it has just come from takes off a battle's score. It may pay, but it looks foolish.
 const ABOUT_TURN: f64 = 0.04;
 
 /// The first of the weights that count only in a scenario.
 const FIRST_OF_SCENARIOS: &str = "biding";
 
-/// What is practised, and so which weights are tuned.
+/// What is practised, and so which weights are tuned: a doctrine's, or those for a Victory sheet.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Syllabus {
     Battles,
@@ -42,7 +41,12 @@ struct TuningGoal {
 impl TuningGoal {
     fn of(doctrine: Doctrine, syllabus: Syllabus) -> Self {
         match doctrine {
-            _ if syllabus == Syllabus::Scenarios => Self { held: "biding", draw: 0.3, turn_cost: 0.0, losses: 0.05 },
+            _ if syllabus == Syllabus::Scenarios => Self {
+                held: "resignation contentment bounty hunger need haste prize garrison muster hoarding",
+                draw: 0.25,
+                turn_cost: 0.0,
+                losses: 0.15,
+            },
             Doctrine::Attack => Self {
                 held: "resignation focus urge impatience restlessness keenness zeal giant_killing denial opportunity lagging \
                        effort line",
@@ -64,7 +68,8 @@ impl TuningGoal {
 
     /// Fights the bout with these weights, and scores it.
     fn score(&self, bout: &Bout, weights: Weights) -> f64 {
-        let Bout { side, partner, seed, .. } = *bout;
+        let Bout { side, seed, .. } = *bout;
+        let partner = bout.partner();
         let (scenario, position) = bout.sketch.build();
         let mut game = Game::new(&scenario, position);
         let pupil = WatchedPupil { weights, last_move: Cell::default(), about_turns: Cell::default() };
@@ -118,7 +123,7 @@ struct TunedWeight {
 impl TunedWeight {
     fn new(name: &'static str, value: f64, goal: &TuningGoal) -> Self {
         let is_held = goal.held.split(' ').any(|held| held == name);
-        let least = if SIGNED.contains(&name) { f64::MIN } else { 0.0 };
+        let least = if SIGNED.split(' ').any(|signed| signed == name) { f64::MIN } else { 0.0 };
         let nudge = if is_held { 0.0 } else { 3.0 + value.abs() / 4.0 };
         Self { name, value, least, nudge, sum: 0.0 }
     }
@@ -133,13 +138,17 @@ pub fn tune(doctrine: Doctrine, presets: &[Preset], syllabus: Syllabus, battles:
     let partners = Partners::of(doctrine);
     let goal = TuningGoal::of(doctrine, syllabus);
     let mut dice = SeededDice::new(battles);
-    let mut weights = doctrine.weights(presets[0].settings().combat).clone();
+    let combat = presets[0].settings().combat;
+    let mut weights = match syllabus {
+        Syllabus::Battles => doctrine.usual_weights(combat).clone(),
+        Syllabus::Scenarios => Weights::for_victory(combat).clone(),
+    };
     let mut tuned: Vec<_> =
         weights.by_name().into_iter().map(|(name, value)| TunedWeight::new(name, f64::from(*value), &goal)).collect();
-    let first_of_scenarios = tuned.iter().position(|weight| weight.name == FIRST_OF_SCENARIOS).unwrap_or(0);
-    let (of_battles, of_scenarios) = tuned.split_at_mut(first_of_scenarios);
-    for weight in if syllabus == Syllabus::Battles { of_scenarios } else { of_battles } {
-        weight.nudge = 0.0;
+    if syllabus == Syllabus::Battles {
+        for weight in tuned.iter_mut().skip_while(|weight| weight.name != FIRST_OF_SCENARIOS) {
+            weight.nudge = 0.0;
+        }
     }
 
     let pairs = battles / 2;

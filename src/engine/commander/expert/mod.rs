@@ -78,7 +78,7 @@ fn effort(game: &Game, question: Question) -> SearchEffort {
 
 /// How the expert would play without thinking.
 fn habit(game: &Game) -> &'static Weights {
-    Doctrine::Wary.weights(game.settings().combat)
+    Doctrine::Wary.weights(game)
 }
 
 fn by_habit(game: &Game, decision: Decision) -> Choice {
@@ -175,7 +175,7 @@ fn play_on(game: &mut Game, line: [Option<Choice>; 2], terms: TrialTerms) -> Tri
     let judge = |game: &Game| outlook::of(game, side, enemy, game.position().turn - first_turn);
     // An enemy who has just sat out a turn may do so for ever, and the battle must not be left to lapse.
     let enemy_sits_out = enemy == Doctrine::Defend && game.position().lulls > 0;
-    let enemy_weights = enemy.weights(combat);
+    let enemy_weights = enemy.weights(game);
     let own_weights = habit(game);
 
     let mut line = line.into_iter().flatten();

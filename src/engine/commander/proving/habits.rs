@@ -93,7 +93,7 @@ impl Habit {
             Question::Advance { .. } if self != Self::Steamroller => Choice::Stay,
             Question::Commander { replacing: false } => Choice::Done,
             _ => {
-                let weights = Doctrine::Attack.weights(game.settings().combat);
+                let weights = Doctrine::Attack.usual_weights(game.settings().combat);
                 scripted::decide(weights, game, decision, &mut Intention::default())
             }
         }

@@ -134,7 +134,7 @@ pub fn decide(weights: &Weights, game: &Game, decision: Decision, intention: &mu
                 |choice: Choice| choice.square().map_or(0, |at| stakes.weigh_entry(game.position().unit(unit), at));
             return best(decision.choices, weigh);
         }
-        Question::Reroll { target, score, .. } => return reserves::decide(game, decision.side, target, score),
+        Question::Reroll { target, score, .. } => return reserves::decide(weights, game, decision.side, target, score),
         _ => {}
     }
     plan(weights, game, decision, intention)

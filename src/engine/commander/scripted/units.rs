@@ -18,10 +18,12 @@ const RATING: i32 = UNIT / 60;
 /// What the unit in the square would give up with one strength point.
 #[inline]
 pub fn point_value(game: &Game, square: Square, weights: &Weights) -> i32 {
-    let is_last = game.unit_at(square).is_some_and(|unit| unit.health.left.total() == 1);
+    let left = game.unit_at(square).map_or(0, |unit| unit.health.left.total());
+    let is_last = left == 1;
     let is_led = game.position().wing(square).has_general();
     let risk_to_general = if is_last { UNIT / 3 } else { UNIT / 16 };
-    UNIT / 4 + i32::from(is_last) * weights.last_point + i32::from(is_led) * risk_to_general
+    let nearness_to_loss = i32::from(is_last) * weights.last_point + i32::from(left == 2) * weights.frailty;
+    UNIT / 4 + nearness_to_loss + i32::from(is_led) * risk_to_general
 }
 
 /// No enemy farther off than this is reckoned a threat.
@@ -130,7 +132,8 @@ impl<'g> UnitPlanner<'g> {
         let wins = (100 * ours.pow(3) / (ours.pow(3) + theirs.pow(3)).max(1)) as i32;
         let stake = |unit| {
             let shaky = 6 - i32::from(combat_rating::morale(game, unit).sixths());
-            (UNIT / 2 + RATING * i32::from(game.position().unit(unit).health.left.total()) / 2) * (4 + shaky) / 12
+            let worth = UNIT / 2 + RATING * i32::from(game.position().unit(unit).health.left.total()) / 2;
+            worth * (4 + shaky) / 12 * self.aggression.weights.melee / 64
         };
         AttackCosts { defender: stake(defender.unit) * wins / 100, attacker: stake(attacker.unit) * (100 - wins) / 100 }
     }
@@ -280,7 +283,8 @@ impl<'g> UnitPlanner<'g> {
             let pull = match duty {
                 Some(duty) => {
                     let gap = duty.own_gap(at).unwrap_or_else(|| self.gap(at));
-                    self.aggression.pull.times(duty.pugnacity).from(gap, IN_TOUCH)
+                    let rein = weights.rein * i32::from(game.troop_type(stance.unit).movement > 1);
+                    self.aggression.pull.times(duty.pugnacity).from(gap, IN_TOUCH) * (64 - rein) / 64
                 }
                 None => self.aggression.pull.from(self.gap(at), IN_TOUCH),
             };

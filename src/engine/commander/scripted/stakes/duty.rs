@@ -9,6 +9,7 @@ use crate::engine::battle::Square;
 use crate::engine::commander::scripted::UNIT;
 use crate::engine::commander::scripted::route::{Routes, STRIDE, steps_to_wade_out};
 use crate::engine::rules::Effect;
+use crate::engine::rules::script::UnitSetKind;
 
 pub struct Duty<'d> {
     stakes: &'d SideStakes<'d>,
@@ -82,15 +83,10 @@ impl<'d> Duty<'d> {
 
     fn serve(&mut self, front: &Front, is_vanguard: bool) {
         let SideStakes { game, weights, .. } = *self.stakes;
-        let worth = front.aim.worth;
+        let share = front.aim.worth;
+        let worth = (share + weights.thoroughness * share * (WHOLE - share) / (WHOLE * WHOLE)).min(WHOLE);
         let hurry = front.hurry(game, self.wing, weights);
-        let usual = match front.aim.intent {
-            Intent::Leave(_, u16::MAX) => weights.plunder * i32::from(game.position().wing(self.wing).troops().min(8)),
-            Intent::Leave(..) => weights.flight,
-            Intent::Hunt => weights.pursuit,
-            _ => weights.duty,
-        };
-        let full = (usual + weights.dash * hurry / WHOLE) * worth / WHOLE;
+        let full = self.full_pull(front.aim.intent, hurry) * worth / WHOLE;
         let is_needed = is_vanguard || front.is_occupied_by_enemy();
 
         self.pull = if is_needed { full } else { full * weights.leash / WHOLE };
@@ -116,6 +112,24 @@ impl<'d> Duty<'d> {
             self.fear = (WHOLE - daring).max(0);
             self.resolve = (weights.resolve + weights.frenzy * hurry / WHOLE) * worth / WHOLE;
         }
+    }
+
+    /// What a step would be worth if the aim decided the battle, and the wing were needed for it.
+    fn full_pull(&self, intent: Intent, hurry: i32) -> i32 {
+        let SideStakes { game, weights, .. } = *self.stakes;
+        let troops = i32::from(game.position().wing(self.wing).troops());
+        let dash = weights.dash * hurry / WHOLE;
+        let pull = match intent {
+            Intent::Leave(_, u16::MAX) => return weights.plunder * troops.min(8) + dash,
+            // It matters who they are, and not how many.
+            Intent::Leave(named, _) if named.kind != UnitSetKind::Troops => return weights.flight + dash,
+            Intent::Leave(..) => weights.flight + dash,
+            Intent::Hunt => weights.pursuit + dash,
+            Intent::Guard(Some(_)) => (weights.duty + dash) * weights.sentry / WHOLE,
+            Intent::Stand(_) | Intent::Hold(_) | Intent::Guard(None) => weights.duty + dash,
+        };
+        let by_size = WHOLE + weights.heft * (troops.min(6) - 3) / 2;
+        pull * by_size.max(WHOLE / 8) / WHOLE
     }
 
     fn routes(&self, front: &'d Front) -> &Routes {

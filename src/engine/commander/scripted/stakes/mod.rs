@@ -77,7 +77,9 @@ impl<'g> SideStakes<'g> {
                 Intent::Hunt => weights.price,
                 _ => weights.quarry + weights.eviction / front.aim.timing.due,
             };
-            most = most.max(bounty * front.aim.worth / WHOLE);
+            let is_a_place = !matches!(front.aim.intent, Intent::Leave(..) | Intent::Hunt);
+            let outworks = weights.outworks * i32::from(is_a_place && front.routes.steps(enemy) == 1);
+            most = most.max((bounty + outworks) * front.aim.worth / WHOLE);
         }
         most.min(MOST_BOUNTY)
     }
@@ -118,8 +120,17 @@ impl<'g> SideStakes<'g> {
         gain
     }
 
+    /// What is left of the usual `gain` from one wing's joining another. It needs time to pay.
+    pub fn gain_from_joining(&self, joiner: Square, host: Square, gain: i32) -> i32 {
+        if self.keeps_apart(joiner, host) {
+            return 0;
+        }
+        let lost = self.weights.lateness * 8 / (7 + self.clock.turns_left.max(1));
+        gain * (WHOLE - lost) / WHOLE
+    }
+
     /// Whether a wing would fail in its duty by joining another, since they could never part again.
-    pub fn keeps_apart(&self, joiner: Square, host: Square) -> bool {
+    fn keeps_apart(&self, joiner: Square, host: Square) -> bool {
         let (Some(joiner), Some(host)) = (self.posting(joiner), self.posting(host)) else { return false };
         let is_in_place = |posting: Posting| self.fronts[posting.front].aim.squares.contains(&posting.wing);
         if joiner.front == host.front {

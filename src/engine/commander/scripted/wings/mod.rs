@@ -156,9 +156,11 @@ impl<'g, const PLAIN: bool> WingPlanner<'g, PLAIN> {
         // The joiner stands as well as the joined wing does, and the host gains what the joining saves it.
         let errand = if game.objectives().is_empty() { 0 } else { self.ways.errand(&self.aggression, to) };
         // Either wing could make the joining, so one that guards an objective waits for the other to come.
-        let is_needed_apart = !PLAIN && self.aggression.stakes.is_some_and(|stakes| stakes.keeps_apart(from, to));
-        let deserts = is_needed_apart || self.aggression.prize(from) > self.aggression.prize(to);
-        let joining = if deserts { 0 } else { power.gain_with(host, self.aggression.weights) };
+        let deserts = self.aggression.prize(from) > self.aggression.prize(to);
+        let mut joining = if deserts { 0 } else { power.gain_with(host, self.aggression.weights) };
+        if !PLAIN && let Some(stakes) = self.aggression.stakes {
+            joining = stakes.gain_from_joining(from, to, joining);
+        }
         let travel = match self.duty(from) {
             Some(duty) => {
                 let pull = self.aggression.pull.times(duty.pugnacity).from(after.steps, IN_TOUCH);
