@@ -17,6 +17,12 @@ impl WarClaim<'_> {
         side
     }
 
+    /// The one that the fact names. The General of an army is not its 2nd General.
+    fn general_in<'s>(&self, state: &'s CampaignState) -> &'s RosterUnit {
+        let named = state.units.iter().filter(|unit| self.text("names").contains(&unit.name));
+        named.max_by_key(|unit| unit.name.len()).unwrap()
+    }
+
     fn lost(&self, side: SideId) -> usize {
         self.fought().meeting.parts.iter().filter(|it| it.side == side && !it.is_general && it.fate.is_some()).count()
     }
@@ -48,7 +54,7 @@ impl WarClaim<'_> {
             }
             "stake" => assert_eq!(Some(self.text("stake")), remarks().stake.as_deref()),
             "under" => {
-                let general = states.before.units.iter().find(|it| self.text("names").contains(&it.name)).unwrap();
+                let general = self.general_in(&states.before);
                 assert!(general.is_ready() && meeting.has_army(&general.army));
             }
             "campaign_onset" => {
@@ -113,7 +119,7 @@ impl WarClaim<'_> {
                 self.assert_battle(record[0].0);
             }
             "general_back" => {
-                let general = states.before.units.iter().find(|it| self.text("names").contains(&it.name)).unwrap();
+                let general = self.general_in(&states.before);
                 let status = if self.has("captive") { UnitStatus::Captured } else { UnitStatus::Lost };
                 let earlier = &self.campaign.state.battles[..self.battle];
                 let was_in = |at: &usize| earlier[*at].meeting.parts.iter().any(|part| part.unit == general.number);
