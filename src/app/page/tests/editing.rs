@@ -137,8 +137,8 @@ fn rows_are_built_in_the_words_of_their_sheets() {
     ask(&mut session, save(BuiltTable::Victory, None, &exits));
     ask(&mut session, save(BuiltTable::Victory, None, &holds));
     let expected = [
-        ["Blue", "exits 2 by e6", "by turn 9", "wins"],
-        ["Red", "holds Church Hill, a1:b2 with 2 and clears within 1 of road", "at the end", "3 points"],
+        ["Blue", "exits 2 by e6", "by turn 9", "wins", ""],
+        ["Red", "holds Church Hill, a1:b2 with 2 and clears within 1 of road", "at the end", "3 points", ""],
     ];
     assert_eq!(texts(&table(&session, "Victory")), expected);
     assert_eq!(list(&mut session, BuiltTable::Victory).rows[0].reading.squares, ["e6"]);
@@ -166,7 +166,7 @@ fn a_cell_keeps_the_players_words_until_something_else_is_chosen_for_it() {
     ask(&mut session, save(BuiltTable::Victory, Some(rows[0].number), &[("when", "by a turn")]));
     let mended = [("if", "attacks"), ("when", "after any turn")];
     ask(&mut session, save(BuiltTable::Victory, Some(rows[1].number), &mended));
-    let expected = [["red", "Kills two", "by turn 3", "2 VP"], ["Blue", "attacks", "any turn", "wins"]];
+    let expected = [["red", "Kills two", "by turn 3", "2 VP", ""], ["Blue", "attacks", "any turn", "wins", ""]];
     assert_eq!(texts(&table(&session, "Victory")), expected);
 }
 
