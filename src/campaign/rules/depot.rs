@@ -7,7 +7,7 @@ use super::course::CampaignRules;
 use super::departures::DepartureCause;
 use super::dice::CampaignRoll;
 use super::fault::{CampaignFault, CampaignSubject, FaultCause};
-use super::recruits::{RecruitChance, Recruits, SpareNameKind, kind_key, numbered, usual_name};
+use super::recruits::{RecruitChance, Recruits, SpareNameKind, country, kind_key, numbered, usual_name};
 use super::revivals::Revival;
 use super::roster::{MOST_UNITS, RosterUnit, UnitStatus};
 use super::state::CampaignState;
@@ -165,7 +165,7 @@ impl Depot<'_> {
 
     fn name_army(&mut self, nation: &str) -> String {
         let series = self.series.get(&(nation.to_owned(), None)).cloned();
-        self.next_of(&series.unwrap_or_else(|| format!("{nation} Army")))
+        self.next_of(&series.unwrap_or_else(|| format!("{} Army", country(nation))))
     }
 
     fn enlist(&mut self, army: &str, nation: &str, with_general: bool, troops: usize) -> Intake {
@@ -270,11 +270,11 @@ impl Depot<'_> {
     /// The one that the player has named, or else the one that the nation has for the type, or else a new one.
     fn series_for(&self, nation: &str, recruit: RecruitChance) -> String {
         if let Some(called) = recruit.called {
-            return format!("{nation} {called}");
+            return format!("{} {called}", country(nation));
         }
         match self.series.get(&(nation.to_owned(), Some(kind_key(recruit.kind)))) {
             Some(series) => series.clone(),
-            None => format!("{nation} {}", usual_name(recruit.kind)),
+            None => format!("{} {}", country(nation), usual_name(recruit.kind)),
         }
     }
 

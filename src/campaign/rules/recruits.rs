@@ -109,3 +109,23 @@ pub(super) fn usual_name(kind: &str) -> String {
         _ => kind.split(' ').map(capitalised).collect::<Vec<_>>().join(" "),
     }
 }
+
+/// What a nation's new regiments are called for: `Strelsau`, from `Grand Duchy of Strelsau`.
+pub fn country(nation: &str) -> &str {
+    const STYLES: &str = "kingdom empire republic duchy archduchy principality electorate margraviate landgraviate \
+                          county bishopric commonwealth sultanate house army";
+    let Some((style, name)) = nation.split_once(" of ") else { return nation };
+    let last_word = style.rsplit(' ').next().unwrap_or(style).to_lowercase();
+    if STYLES.split(' ').any(|known| known == last_word) { name.strip_prefix("the ").unwrap_or(name) } else { nation }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn regiments_are_called_for_the_country_without_its_style() {
+        let nations = ["Grand Duchy of Strelsau", "Kingdom of the Two Sicilies", "Isle of Man", "Grayrock"];
+        assert_eq!(nations.map(country), ["Strelsau", "Two Sicilies", "Isle of Man", "Grayrock"]);
+    }
+}
