@@ -68,8 +68,10 @@ impl Commander {
     fn choose_by(self, game: &Game, decision: Decision, moment: DecisionPoint, intention: &mut Intention) -> Choice {
         match self {
             Self::Random => decision.choices[SeededDice::new(moment.private_seed()).below(decision.choices.len())],
-            Self::Attack | Self::Player => scripted::decide(Doctrine::Attack.weights(game), game, decision, intention),
-            Self::Defend => scripted::decide(Doctrine::Defend.weights(game), game, decision, intention),
+            Self::Attack | Self::Player => {
+                scripted::decide(Doctrine::Attack.weights(game, decision.side), game, decision, intention)
+            }
+            Self::Defend => scripted::decide(Doctrine::Defend.weights(game, decision.side), game, decision, intention),
             Self::Expert => expert::decide(game, decision, moment, 1),
         }
     }

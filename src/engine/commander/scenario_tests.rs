@@ -127,6 +127,19 @@ fn a_general_whose_loss_decides_is_hunted_and_guarded() {
 }
 
 #[test]
+fn an_enemy_who_must_be_destroyed_is_sought_out() {
+    for (sketch, foot) in under_each_preset("5x7") {
+        let sketch = sketch.set("turn_limit=30").red(&format!("b7 {foot}; c7 {foot}; d7 {foot}; e7 {foot}"));
+        let sketch = sketch.blue(&format!("c1 {foot}"));
+        let for_points = "Red | destroys 1 | | 2 points; Red | holds a7 | | 1 point; Blue | otherwise | | 2 points";
+        for rows in ["Red | destroys 1; Blue | otherwise", for_points] {
+            let record = record(&sketch.clone().victory(rows), RED, [&Attack, &Habit::Pass], 10);
+            assert!(record.won >= 7, "{rows}, under {}: {record:?}", sketch.rules.settings.activation);
+        }
+    }
+}
+
+#[test]
 fn an_exhausted_enemy_is_not_feared_for_his_charge() {
     let sketch = Sketch::new(Preset::Squared, "3x6").red("b6 shot (1/4)").blue("b2 horse (2/3)").set("turn_limit=3");
     let goes_within_range =

@@ -77,12 +77,12 @@ fn effort(game: &Game, question: Question) -> SearchEffort {
 }
 
 /// How the expert would play without thinking.
-fn habit(game: &Game) -> &'static Weights {
-    Doctrine::Wary.weights(game)
+fn habit(game: &Game, side: SideId) -> &'static Weights {
+    Doctrine::Wary.weights(game, side)
 }
 
 fn by_habit(game: &Game, decision: Decision) -> Choice {
-    scripted::decide(habit(game), game, decision, &mut Intention::default())
+    scripted::decide(habit(game, decision.side), game, decision, &mut Intention::default())
 }
 
 /// With so many times its usual effort.
@@ -175,8 +175,8 @@ fn play_on(game: &mut Game, line: [Option<Choice>; 2], terms: TrialTerms) -> Tri
     let judge = |game: &Game| outlook::of(game, side, enemy, game.position().turn - first_turn);
     // An enemy who has just sat out a turn may do so for ever, and the battle must not be left to lapse.
     let enemy_sits_out = enemy == Doctrine::Defend && game.position().lulls > 0;
-    let enemy_weights = enemy.weights(game);
-    let own_weights = habit(game);
+    let enemy_weights = enemy.weights(game, side.enemy());
+    let own_weights = habit(game, side);
 
     let mut line = line.into_iter().flatten();
     let mut dice = fresh_dice(game);

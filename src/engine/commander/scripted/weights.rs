@@ -2,6 +2,8 @@
 //!
 //! `benches/commanders/tuning.rs` finds most of them by self-play, and names those that are set by hand.
 
+use super::stakes::must_seek_battle;
+use crate::engine::battle::SideId;
 use crate::engine::rules::{Combat, Game};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,11 +49,11 @@ static OF_UNITS: [Weights; 3] = [of_units(0), of_units(1), of_units(2)];
 static FOR_VICTORY: [Weights; 3] = [for_victory(0), for_victory(1), for_victory(2)];
 
 impl Doctrine {
-    /// A Victory sheet says what the fighting is for, so all but a defender then play by it alone.
+    /// All but a defender play by a Victory sheet alone, unless the side has nothing left to try but a fight.
     #[inline]
-    pub fn weights(self, game: &Game) -> &'static Weights {
+    pub fn weights(self, game: &Game, side: SideId) -> &'static Weights {
         let combat = game.settings().combat;
-        if self != Self::Defend && game.scenario().script.has_victory_sheet() {
+        if game.scenario().script.has_victory_sheet() && self != Self::Defend && !must_seek_battle(game, side) {
             Weights::for_victory(combat)
         } else {
             self.usual_weights(combat)

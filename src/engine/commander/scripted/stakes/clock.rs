@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use crate::engine::battle::SideId;
 use crate::engine::rules::Game;
-use crate::engine::rules::script::{Reward, When};
+use crate::engine::rules::script::{Check, Reward, When};
 
 /// The turns until a row is first looked at, and until it is last. The present turn is the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,6 +68,29 @@ impl BattleClock {
         }
         first.unwrap_or(Self { lead: by_points, ..usual })
     }
+}
+
+/// Whether the side is not winning, and has no place left to take, to deny or to leave by.
+pub fn must_seek_battle(game: &Game, side: SideId) -> bool {
+    let script = &game.scenario().script;
+    let is_still_to_do = |whose: SideId, check: &Check| match check {
+        Check::Exits(..) => whose == side,
+        _ => check.place().is_some() && game.is_met(whose, check) != (whose == side),
+    };
+    for goal in script.goals.iter().filter(|goal| !goal.when.has_passed(game.position().turn + 1)) {
+        if goal.checks.iter().any(|check| is_still_to_do(goal.side, check)) {
+            return false;
+        }
+    }
+    for rule in script.rules.iter().filter(|rule| !rule.is_secret && game.times_left(rule.id()) > 0) {
+        if let Some((whose, checks)) = &rule.condition
+            && *whose == side
+            && checks.iter().any(|check| check.place().is_some())
+        {
+            return false;
+        }
+    }
+    BattleClock::of(game, side).lead != Ordering::Greater
 }
 
 /// What the side would have if they were counted for the last time now.

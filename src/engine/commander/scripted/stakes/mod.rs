@@ -12,7 +12,7 @@ mod posting;
 use std::cmp::Ordering;
 
 pub use aims::decisive_points;
-pub use clock::{BattleClock, Timing};
+pub use clock::{BattleClock, Timing, must_seek_battle};
 pub use duty::Duty;
 pub use posting::sixths_to_march;
 
