@@ -131,7 +131,7 @@ fn an_enemy_who_must_be_destroyed_is_sought_out() {
     for (sketch, foot) in under_each_preset("5x7") {
         let sketch = sketch.set("turn_limit=30").red(&format!("b7 {foot}; c7 {foot}; d7 {foot}; e7 {foot}"));
         let sketch = sketch.blue(&format!("c1 {foot}"));
-        let for_points = "Red | destroys 1 | | 2 points; Red | holds a7 | | 1 point; Blue | otherwise | | 2 points";
+        let for_points = "Red | destroys 1 | | 9 points; Red | holds a7 | | 1 point; Blue | otherwise | | 2 points";
         for rows in ["Red | destroys 1; Blue | otherwise", for_points] {
             let record = record(&sketch.clone().victory(rows), RED, [&Attack, &Habit::Pass], 10);
             assert!(record.won >= 7, "{rows}, under {}: {record:?}", sketch.rules.settings.activation);

@@ -260,12 +260,12 @@ weights! {
     /// Taken off where losses taken lose it.
     thrift: [8; 3], [18; 3], [3, 12, 129];
     /// Taken off for a wing with a general, or other troops, whose loss decides.
-    prudence: [56; 3], [48; 3], [8, 7, 1];
+    prudence: [56; 3], [48; 3], [8, 48, 48];
     /// What its last unit counts for while it is winning, in 64ths of such a general.
     survival: [400; 3], [400; 3], [649, 153, 341];
     /// The losses that it expects in each turn to come, in 16ths, and so keeps reserve points for. 0 if the end of the
     /// battle is no reason to spend them.
     hoarding: [0; 3], UNUSED, [4, 0, 0];
     /// For each enemy unit that could reach such a wing.
-    care: [73; 3], [62; 3], [29, 22, 67];
+    care: [73; 3], [62; 3], [29, 62, 200];
 }

@@ -70,16 +70,18 @@ impl BattleClock {
     }
 }
 
-/// Whether the side is not winning, and has no place left to take, to deny or to leave by.
+/// Whether the side is not winning, and could not win just by taking places, denying them or leaving by them.
 pub fn must_seek_battle(game: &Game, side: SideId) -> bool {
     let script = &game.scenario().script;
     let is_still_to_do = |whose: SideId, check: &Check| match check {
         Check::Exits(..) => whose == side,
         _ => check.place().is_some() && game.is_met(whose, check) != (whose == side),
     };
+    let mut within_reach = 0;
     for goal in script.goals.iter().filter(|goal| !goal.when.has_passed(game.position().turn + 1)) {
         if goal.checks.iter().any(|check| is_still_to_do(goal.side, check)) {
-            return false;
+            let Reward::Points(points) = goal.reward else { return false };
+            within_reach += i32::from(points).max(0);
         }
     }
     for rule in script.rules.iter().filter(|rule| !rule.is_secret && game.times_left(rule.id()) > 0) {
@@ -90,7 +92,8 @@ pub fn must_seek_battle(game: &Game, side: SideId) -> bool {
             return false;
         }
     }
-    BattleClock::of(game, side).lead != Ordering::Greater
+    let arrears = final_points(game, side.enemy()) - final_points(game, side);
+    within_reach <= arrears.max(0) && BattleClock::of(game, side).lead != Ordering::Greater
 }
 
 /// What the side would have if they were counted for the last time now.

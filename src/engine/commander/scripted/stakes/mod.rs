@@ -48,7 +48,11 @@ impl<'g> SideStakes<'g> {
         let clock = BattleClock::of(game, side);
         let mut aims = Aims::of(game, side, clock);
         aims.last_ditch = last_ditch(game, side, clock, weights);
-        let places = std::mem::take(&mut aims.places);
+        let mut places = std::mem::take(&mut aims.places);
+        // To sit on a place that is not enough would be to lose.
+        if aims.kills > 0 && must_seek_battle(game, side) {
+            places.retain(|aim| aim.worth == WHOLE || !matches!(aim.intent, Intent::Stand(_) | Intent::Hold(_)));
+        }
         let mut fronts: Vec<_> = places.into_iter().filter_map(|aim| Front::of(game, side, aim, &aims)).collect();
         let postings = posting::share_out(game, side, weights, &mut fronts, |wing| aims.ward_worth(game, wing) > 0);
         Self { game, side, weights, clock, aims, fronts, postings }
