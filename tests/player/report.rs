@@ -71,7 +71,7 @@ fn a_dispatch_is_signed_by_the_commander_of_the_side_that_is_named() {
     let refusal = desk.refused(&format!("{QUICK} --voice Roylists"));
     assert!(refusal.contains("Did you mean \"Royalists\"?") && !desk.path("out").exists(), "{refusal}");
     desk.ok(&format!("{QUICK} --voice Синие"));
-    assert!(text(&desk, "out/report.html").contains("General Müller, commanding for Синие"));
+    assert!(text(&desk, "out/report.html").contains("General Müller, commanding Синие"));
 }
 
 /// The temporary files that there are.
@@ -141,7 +141,7 @@ fn a_write_up_is_replaced_only_with_force_but_another_format_may_join_it() {
     desk.ok(&format!("{plain} --format bbcode --no-dice --image-base https://example.org/up"));
     let post = text(&desk, "out/report.bbcode.txt");
     assert!(post.contains("[img]https://example.org/up/millers-ford-opening.png[/img]"), "{post}");
-    assert!(!post.contains("[table") && !post.contains("[Initiative") && first.contains("[Initiative"));
+    assert!(!post.contains("[table") && !post.contains("[Turn 1: initiative") && first.contains("[Turn 1: initiative"));
 
     desk.ok(&format!("{plain} --force --jobs 1"));
     assert_eq!(text(&desk, "out/report.html"), first);
