@@ -58,8 +58,10 @@ inBrowsers(
 
     test("a war in fog is briefed, answered by clicking, and goes on without the silent", async (player) => {
       player.program("new war.xlsx --war map");
-      player.program("campaign war.xlsx --seasons 0 --seed 4 --set fog=yes --in-place");
       await player.choose("war.xlsx");
+      await player.fill("Seed", "4");
+      for (const words of ["Change", "Rules"]) await player.press(words);
+      await player.cell("Fog", "Value", "yes");
       await player.press("By email");
       for (const realm of ["Grayrock", "Bluderia"]) {
         await (await player.page.waitForSelector(`[aria-label="Commander of ${realm}"]`)).select("player");
@@ -68,6 +70,8 @@ inBrowsers(
       await sendBriefs(player, ["Bluderia.xlsx", "Grayrock.xlsx"]);
 
       await player.choose("Grayrock.xlsx");
+      assert.match(await player.text(), /2nd Army of Grayrock in Grayhold/);
+      assert.doesNotMatch(await player.text(), /Bluderian Army/);
       for (const name of ["Quarrydale", "Westhaven", "Grayhold"]) await spot(player, name);
       await player.press("Support");
       await player.inspect("brief-of-war");
