@@ -111,7 +111,7 @@ inBrowsers((test) => {
       await pressAny(player, "March", "Fight to the end", "Fight on to my next battle", "Finish the season");
     }
     await player.press("Earlier moves");
-    await player.page.waitForSelector("img[alt*='in season']");
+    await player.page.waitForSelector("img[alt*='in spring 17' i], img[alt*='in autumn 17' i]");
     await player.inspect("war-map");
     await player.press("Odds");
     await player.sees("This campaign is over");
