@@ -65,7 +65,7 @@ inBrowsers((test) => {
     await player.press("Write-up");
     await player.sees("The opening position", ".story");
     await player.page.select('select:has([value="dispatch:Blue"])', "dispatch:Blue");
-    await player.sees("commanding for Blue", ".story");
+    await player.sees("commanding Blue", ".story");
     await player.inspect("dispatch");
     const film = await player.download("Save picture 1");
     player.program(`report ${await player.download()} -o report --voice Blue`);

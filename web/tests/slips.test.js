@@ -92,7 +92,7 @@ inBrowsers((test) => {
     assert.deepEqual(await prompt(player), before);
     assert.deepEqual(await player.page.$$eval(".throw svg", (all) => all.map((it) => it.ariaLabel)), ["5"]);
     await player.press("Write-up");
-    await player.page.waitForSelector(".story");
+    await player.sees("The pictures' folder");
     const values = await player.page.$$eval(".write-up :is(select, input)", (all) => all.map((it) => it.value));
     assert.ok(values.includes("plain") && values.includes("https://example.org/"));
   });
