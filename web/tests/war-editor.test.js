@@ -163,7 +163,7 @@ inBrowsers((test) => {
     await player.page.evaluate(() => scrollTo(0, 0));
     await player.inspect("war-telephone");
     await player.press("Name its units", finger);
-    await player.cell("1st Duchy of Holm Army", "Name", "Marshal Holm");
+    await player.cell("1st Holm Army", "Name", "Marshal Holm");
     await player.inspect("war-telephone-table");
 
     const file = await player.download();
